@@ -1,0 +1,4 @@
+package dev.rivetenvoy.protocol;
+
+/** An event and its position. */
+public record EventWrapper(Checkpoint checkpoint, Event event) {}
