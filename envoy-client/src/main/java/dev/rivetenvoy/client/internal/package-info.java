@@ -1,0 +1,5 @@
+/** Puts a client together. Not API. */
+@NullMarked
+package dev.rivetenvoy.client.internal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+package dev.rivetenvoy.client.sql;
+
+/** An actor's SQLite database. */
+public interface Sql {}

@@ -1,0 +1,5 @@
+/** An actor's SQLite database. */
+@NullMarked
+package dev.rivetenvoy.client.sql;
+
+import org.jspecify.annotations.NullMarked;
