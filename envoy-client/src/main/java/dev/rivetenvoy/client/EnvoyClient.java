@@ -15,6 +15,7 @@ import java.util.function.Consumer;
  */
 public interface EnvoyClient extends AutoCloseable {
     /** Starts connecting, and returns at once. The client keeps the JVM alive until it has stopped. */
+    @SuppressWarnings("DoNotCallSuggester")
     static EnvoyClient start(EnvoyConfig config) {
         throw new UnsupportedOperationException();
     }
