@@ -9,6 +9,7 @@ public final class SqlSupport implements AutoCloseable {
     public void check(ActorType type) {}
 
     /** Called once for a generation, when it first asks for its database. Does no I/O. */
+    @SuppressWarnings("DoNotCallSuggester")
     public dev.rivetenvoy.client.sql.Sql open(StorageAccess access, ActorType.SqlMode mode) {
         throw new UnsupportedOperationException();
     }
