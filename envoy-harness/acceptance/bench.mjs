@@ -1,0 +1,298 @@
+// Runs the same work against this project and the official SDK, in turn, on a real engine.
+//
+//   run bench [--hosts java,peer] [--seconds 3] [--rounds 3] [--only ping,kv-put] [--payload 128] [--json FILE]
+//
+// Driver, engine and host share the machine. The engine spends milliseconds of CPU on each HTTP
+// request and microseconds on a WebSocket message, so HTTP rates say little about a host: read its
+// CPU time per operation. Each figure is the median over the rounds, after a warm-up of the same
+// length as all rounds together. JAVA_HOME chooses the JDK. Exits 1 if a goal is missed.
+import { writeFileSync } from "node:fs";
+import http from "node:http";
+import { parseArgs } from "node:util";
+import { createProbe, openSocket, ready, sleep, startEngine, startHost } from "./rig.mjs";
+
+const { values: options } = parseArgs({
+  options: {
+    hosts: { type: "string", default: "java,peer" },
+    seconds: { type: "string", default: "3" },
+    rounds: { type: "string", default: "3" },
+    only: { type: "string" },
+    payload: { type: "string", default: "128" },
+    json: { type: "string" },
+  },
+});
+const SECONDS = Number(options.seconds);
+const ROUNDS = Number(options.rounds);
+const IDLE_ACTORS = 1000;
+const wanted = (name) => !options.only || options.only.split(",").includes(name);
+const agent = new http.Agent({ keepAlive: true, noDelay: true });
+const quantile = (values, q) => values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * q)];
+
+/** One request. Fails unless the answer is a success of exactly `length` bytes. */
+function request(probe, method, path, body, length) {
+  return new Promise((resolve, reject) => {
+    const pending = http.request(`${probe.base}/request${path}`, { method, agent }, (response) => {
+      let received = 0;
+      response.on("data", (chunk) => (received += chunk.length)).on("error", reject);
+      response.on("end", () =>
+        response.statusCode < 300 && received === length
+          ? resolve()
+          : reject(new Error(`${path}: status ${response.statusCode}, ${received} bytes`)));
+    });
+    pending.on("error", reject).end(body);
+  });
+}
+
+const ping = (probe) => request(probe, "GET", "/ping", undefined, 4);
+const sql = (probe, text, params, length, times) => request(probe, "POST", "/sql", JSON.stringify({ sql: text, params, times }), length);
+const row = "r".repeat(Number(options.payload));
+const block = Buffer.alloc(64 * 1024, 1);
+
+async function withTable(probe) {
+  await probe.sql("create table t (id integer primary key, body text)");
+  await probe.sql("insert into t values (1, ?)", row);
+}
+
+// The official client's default encoding (docs/protocol/rivetkit.md), by hand so that the driver stays cheap.
+const varint = (n) => (n < 128 ? [n] : [(n & 127) | 128, ...varint(n >>> 7)]);
+const sized = (data) => Buffer.concat([Buffer.from(varint(data.length)), data]);
+const cborRow = Buffer.concat([Buffer.from([0x81, 0x79, row.length >> 8, row.length & 255]), Buffer.from(row)]);
+const NO_ARGUMENTS = Buffer.from([0x80]);
+
+/** A connection to a room actor. `call(name, args)` gives a function that runs that action and returns the answer's frame. */
+async function joinRoom(room, cleanups) {
+  const socket = await openSocket(`${room.base.replace("http", "ws")}/connect`, ["rivet", "rivet_encoding.bare"]);
+  cleanups.push(() => socket.close());
+  const receive = async (index) => {
+    for (;;) {
+      const frame = await socket.next();
+      if (frame[2] === index) return frame;
+      if (frame[2] === 1) throw new Error(`action failed: ${frame}`);
+    }
+  };
+  await receive(0);
+  let id = 0;
+  const call = (name, args) => {
+    const rest = Buffer.concat([sized(Buffer.from(name)), sized(args)]);
+    return () => (socket.send(Buffer.concat([Buffer.from([4, 0, 0, ...varint(id++)]), rest])), receive(2));
+  };
+  const subscribe = (name) => socket.send(Buffer.concat([Buffer.from([4, 0, 1]), sized(Buffer.from(name)), Buffer.from([1])]));
+  return { call, subscribe, event: () => receive(3) };
+}
+
+function assertEndsInRow(frame) {
+  if (frame.toString("latin1", frame.length - row.length) !== row) throw new Error("wrong payload");
+}
+
+async function echoAction(room, cleanups) {
+  const echo = (await joinRoom(room, cleanups)).call("echo", cborRow);
+  return async () => assertEndsInRow(await echo());
+}
+
+const visitAction = async (room, cleanups) => (await joinRoom(room, cleanups)).call("visit", NO_ARGUMENTS);
+
+// `lane` prepares one concurrent caller and returns its operation. Each has its own actor, unless `oneActor` is set.
+const workloads = [
+  { name: "ping", lanes: 1, lane: (probe) => () => ping(probe) },
+  { name: "ping-x32", lanes: 32, lane: (probe) => () => ping(probe) },
+  { name: "echo-64k", lanes: 8, lane: (probe) => () => request(probe, "POST", "/echo", block, block.length) },
+  { name: "download-8m", lanes: 2, lane: (probe) => () => request(probe, "GET", `/bytes?n=${8 << 20}`, undefined, 8 << 20) },
+  {
+    name: "websocket-x32",
+    lanes: 32,
+    async lane(probe, cleanups) {
+      const socket = await probe.socket("/echo");
+      cleanups.push(() => socket.close());
+      return async () => {
+        socket.send(row);
+        if ((await socket.next()) !== row) throw new Error("wrong echo");
+      };
+    },
+  },
+  { name: "kv-put", lanes: 8, lane: (probe) => () => request(probe, "PUT", "/kv/k", row, 0) },
+  {
+    name: "kv-get",
+    lanes: 8,
+    lane: async (probe) => (await request(probe, "PUT", "/kv/k", row, 0), () => request(probe, "GET", "/kv/k", undefined, row.length)),
+  },
+  {
+    name: "sql-read",
+    lanes: 8,
+    lane: async (probe) => (await withTable(probe), () => sql(probe, "select body from t where id = ?", [1], row.length + 6)),
+  },
+  {
+    name: "sql-write",
+    lanes: 8,
+    lane: async (probe) => (await withTable(probe), () => sql(probe, "insert into t (body) values (?)", [row], 2)),
+  },
+  {
+    name: "sql-read-x500",
+    lanes: 4,
+    lane: async (probe) => (await withTable(probe), () => sql(probe, "select body from t where id = ?", [1], row.length + 6, 500)),
+  },
+  {
+    name: "sql-insert-x1000",
+    lanes: 4,
+    async lane(probe) {
+      await withTable(probe);
+      const insert = (_, i) => ({ sql: "insert or replace into t values (?, ? || random())", params: [i, row] });
+      const body = JSON.stringify({ statements: Array.from({ length: 1000 }, insert) });
+      return () => request(probe, "POST", "/sql-transaction", body, 0);
+    },
+  },
+  {
+    name: "wake-sql-8m", // Only its latency counts: that of the query which wakes the actor.
+    lanes: 3,
+    async lane(probe) {
+      await withTable(probe);
+      await probe.sql("with recursive n(i) as (select 2 union all select i + 1 from n where i < 8000) insert into t select i, hex(randomblob(500)) from n");
+      return async () => {
+        const { instance } = await probe.json("/info");
+        await request(probe, "POST", "/sleep", undefined, 0);
+        await sleep(2000 + 1000 * Math.random());
+        const start = performance.now();
+        await sql(probe, "select body from t where id = ?", [1], row.length + 6);
+        const latency = performance.now() - start;
+        if ((await probe.json("/info")).instance === instance) throw new Error("the actor did not sleep");
+        return latency;
+      };
+    },
+  },
+  { name: "action", actor: "room", lanes: 1, lane: echoAction },
+  { name: "action-x32", actor: "room", lanes: 32, lane: echoAction },
+  { name: "action-hot", actor: "room", lanes: 32, oneActor: true, lane: echoAction },
+  { name: "durable-x8", actor: "room", lanes: 8, lane: visitAction },
+  { name: "durable-hot", actor: "room", lanes: 32, oneActor: true, lane: visitAction },
+  {
+    name: "broadcast-100",
+    actor: "room",
+    lanes: 1,
+    async lane(room, cleanups) {
+      const listeners = [];
+      for (let i = 0; i < 100; i++) {
+        const listener = await joinRoom(room, cleanups);
+        listener.subscribe("shout");
+        await listener.call("echo", NO_ARGUMENTS)();
+        listeners.push(listener);
+      }
+      const shout = (await joinRoom(room, cleanups)).call("shout", cborRow);
+      return () => Promise.all([shout(), ...listeners.map((listener) => listener.event().then(assertEndsInRow))]);
+    },
+  },
+];
+
+async function round(engine, host, operations, seconds) {
+  const latencies = [];
+  const [cpuBefore, engineBefore] = [host.cpuMs(), engine.cpuMs()];
+  const start = performance.now();
+  await Promise.all(operations.map(async (operation) => {
+    for (let now = start; now < start + seconds * 1000; ) {
+      const own = await operation();
+      const end = performance.now();
+      latencies.push(typeof own === "number" ? own : end - now);
+      now = end;
+    }
+  }));
+  return {
+    "ops/s": (latencies.length * 1000) / (performance.now() - start),
+    "p50 ms": quantile(latencies, 0.5),
+    "p99 ms": quantile(latencies, 0.99),
+    "host cpu us/op": ((host.cpuMs() - cpuBefore) * 1000) / latencies.length,
+    "engine cpu us/op": ((engine.cpuMs() - engineBefore) * 1000) / latencies.length,
+  };
+}
+
+async function measure(engine, hosts, { actor = "probe", lanes, oneActor, lane }) {
+  const cleanups = [];
+  const runs = [];
+  for (const { name, host } of hosts) {
+    const operations = [];
+    let target;
+    for (let i = 0; i < lanes; i++) {
+      if (!target || !oneActor) target = await createProbe(engine, { pool: name, name: actor });
+      operations.push(await lane(target, cleanups));
+    }
+    await round(engine, host, operations, SECONDS * ROUNDS);
+    runs.push({ name, host, operations, rounds: [] });
+  }
+  for (let i = 0; i < ROUNDS; i++) for (const run of runs) run.rounds.push(await round(engine, run.host, run.operations, SECONDS));
+  cleanups.forEach((cleanup) => cleanup());
+  const medians = (rounds) => Object.fromEntries(Object.keys(rounds[0]).map((key) => [key, quantile(rounds.map((r) => r[key]), 0.5)]));
+  return Object.fromEntries(runs.map(({ name, rounds }) => [name, medians(rounds)]));
+}
+
+/** Creates actors, calls each once and leaves them running. */
+async function populate(engine, { name, host }) {
+  const [rssBefore, cpuBefore, start] = [host.rss(), host.cpuMs(), performance.now()];
+  let left = IDLE_ACTORS;
+  await Promise.all(Array.from({ length: 8 }, async () => {
+    while (left-- > 0) await ping(await createProbe(engine, { pool: name }));
+  }));
+  const figures = {
+    "ops/s": (IDLE_ACTORS * 1000) / (performance.now() - start),
+    "host cpu us/op": ((host.cpuMs() - cpuBefore) * 1000) / IDLE_ACTORS,
+  };
+  await sleep(2000);
+  return { ...figures, "rss KiB/actor": ((host.rss() - rssBefore) * 1024) / IDLE_ACTORS, "rss MiB": host.rss() };
+}
+
+async function connect(engine, name) {
+  const start = performance.now();
+  const host = startHost({ endpoint: engine.url, pool: name, host: name });
+  await ready(engine, { pool: name });
+  return { name, host, figures: { "connect ms": performance.now() - start, "rss MiB": host.rss() } };
+}
+
+// Bare KV puts from eight actors run at only 2 to 2.6 times the peer's durable-x8 rate.
+const RATE_GOALS = { "sql-read-x500": 2, "sql-insert-x1000": 2, "action-x32": 2, "action-hot": 2, "durable-hot": 2, "durable-x8": 1.5 };
+
+/** The bound that this project aims for, as a ratio to the peer's figure. Where the aim is "no worse" it allows for noise:
+ * the peer against itself has differed by a fifth. */
+function goal(workload, figure) {
+  if (workload === "wake-sql-8m") return figure === "p50 ms" ? { atMost: 1.25 } : undefined;
+  if (figure === "host cpu us/op") return { atMost: 0.5 };
+  if (figure === "rss KiB/actor") return { atMost: 0.25 };
+  if (figure === "ops/s") return { atLeast: RATE_GOALS[workload] ?? 0.8 };
+}
+
+const verdicts = [];
+function compare(workload, figure, ratio) {
+  const bound = goal(workload, figure);
+  if (!bound) return `java/peer ${ratio.toFixed(2)}`;
+  const met = bound.atMost ? ratio <= bound.atMost : ratio >= bound.atLeast;
+  verdicts.push({ met, what: `${workload} ${figure} ${ratio.toFixed(2)}` });
+  return `java/peer ${ratio.toFixed(2)}  goal ${bound.atMost ? `<= ${bound.atMost}` : `>= ${bound.atLeast}`}${met ? "" : "  SHORT"}`;
+}
+
+const results = {};
+function report(workload, byHost) {
+  results[workload] = byHost;
+  const hosts = Object.keys(byHost);
+  for (const figure of Object.keys(byHost[hosts[0]])) {
+    const cells = hosts.map((host) => `${host} ${byHost[host][figure].toFixed(2).padStart(10)}`);
+    const ratio = byHost.java && byHost.peer ? compare(workload, figure, byHost.java[figure] / byHost.peer[figure]) : "";
+    console.log([workload.padEnd(16), figure.padEnd(16), ...cells, ratio].join("  "));
+  }
+}
+
+const engine = await startEngine();
+const hosts = [];
+for (const name of options.hosts.split(",")) hosts.push(await connect(engine, name));
+report("start", Object.fromEntries(hosts.map(({ name, figures }) => [name, figures])));
+for (const workload of workloads) if (wanted(workload.name)) report(workload.name, await measure(engine, hosts, workload));
+if (wanted("create")) {
+  // Fresh processes, so that memory left over from the work above hides no growth.
+  const byHost = {};
+  for (const { name, host } of hosts) {
+    await host.stop();
+    const fresh = await startEngine();
+    const connected = await connect(fresh, name);
+    byHost[name] = await populate(fresh, connected);
+    await Promise.all([connected.host.stop(), fresh.stop()]);
+  }
+  report("create", byHost);
+}
+if (options.json) writeFileSync(options.json, JSON.stringify(results, null, 2));
+const short = verdicts.filter(({ met }) => !met).map(({ what }) => what);
+if (verdicts.length) console.log([`${verdicts.length - short.length} of ${verdicts.length} goals met`, ...short].join("; "));
+process.exit(short.length ? 1 : 0);

@@ -1,0 +1,129 @@
+package dev.rivetenvoy.harness.support;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** A loopback TCP relay to put between a host and an engine, which a test can cut, stall and resume. */
+public final class Relay implements AutoCloseable {
+    private final ServerSocket server;
+    private final int targetPort;
+    private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger attempts = new AtomicInteger();
+    private final AtomicReference<CompletableFuture<Void>> flowing =
+            new AtomicReference<>(CompletableFuture.completedFuture(null));
+    private volatile boolean refusing;
+
+    public Relay(int targetPort) throws IOException {
+        this.targetPort = targetPort;
+        server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+        spawn(this::accept);
+    }
+
+    public int port() {
+        return server.getLocalPort();
+    }
+
+    public String endpoint() {
+        return "http://127.0.0.1:" + port();
+    }
+
+    /** Returns how many connections have arrived, refused ones included. */
+    public int attempts() {
+        return attempts.get();
+    }
+
+    /** Resets every open connection. What a stall was holding is lost. */
+    public void cut() {
+        sockets.forEach(this::reset);
+    }
+
+    /** While on, new connections are reset at once. */
+    public void refuse(boolean on) {
+        refusing = on;
+    }
+
+    /** Holds everything in both directions, closes included, on open and new connections. */
+    public void stall() {
+        flowing.updateAndGet(gate -> gate.isDone() ? new CompletableFuture<>() : gate);
+    }
+
+    /** Delivers what a stall held, and goes on. */
+    public void resume() {
+        flowing.get().complete(null);
+    }
+
+    @Override
+    public void close() throws IOException {
+        server.close();
+        cut();
+        resume();
+    }
+
+    private void accept() {
+        while (!server.isClosed()) {
+            try {
+                connect(server.accept());
+            } catch (IOException closed) {
+                return;
+            }
+        }
+    }
+
+    private void connect(Socket near) {
+        sockets.add(near);
+        attempts.incrementAndGet();
+        if (refusing) {
+            reset(near);
+            return;
+        }
+        try {
+            Socket far = new Socket(InetAddress.getLoopbackAddress(), targetPort);
+            sockets.add(far);
+            spawn(() -> pump(near, far));
+            spawn(() -> pump(far, near));
+        } catch (IOException targetIsDown) {
+            reset(near);
+        }
+    }
+
+    private void pump(Socket from, Socket to) {
+        byte[] buffer = new byte[65_536];
+        try (from;
+                to) {
+            to.setTcpNoDelay(true);
+            try {
+                for (int n; (n = from.getInputStream().read(buffer)) >= 0; ) {
+                    flowing.get().join();
+                    to.getOutputStream().write(buffer, 0, n);
+                }
+            } finally {
+                flowing.get().join();
+            }
+        } catch (IOException ended) {
+            // Either side's end is the end of both.
+        }
+        sockets.remove(from);
+    }
+
+    private void reset(Socket socket) {
+        sockets.remove(socket);
+        try (socket) {
+            socket.setSoLinger(true, 0);
+        } catch (IOException alreadyClosed) {
+            // Nothing is left to reset.
+        }
+    }
+
+    private static void spawn(Runnable task) {
+        Thread thread = new Thread(task, "relay");
+        thread.setDaemon(true);
+        thread.start();
+    }
+}
