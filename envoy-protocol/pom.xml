@@ -15,4 +15,53 @@
   <properties>
     <module.name>dev.rivetenvoy.protocol</module.name>
   </properties>
+
+  <profiles>
+    <!-- Fuzzes the decoder: mvn -pl envoy-protocol -Pfuzz process-test-classes [-Dfuzz.seconds=600] -->
+    <profile>
+      <id>fuzz</id>
+      <properties>
+        <fuzz.seconds>60</fuzz.seconds>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <workingDirectory>${project.build.directory}</workingDirectory>
+                  <arguments>
+                    <argument>-Xmx256m</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>com.code_intelligence.jazzer.Jazzer</argument>
+                    <argument>--target_class=dev.rivetenvoy.protocol.DecoderFuzzer</argument>
+                    <argument>--instrumentation_includes=dev.rivetenvoy.**</argument>
+                    <argument>-max_total_time=${fuzz.seconds}</argument>
+                    <argument>-print_final_stats=1</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
