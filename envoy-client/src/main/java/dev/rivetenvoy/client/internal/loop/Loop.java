@@ -1,0 +1,158 @@
+package dev.rivetenvoy.client.internal.loop;
+
+import java.time.Duration;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+/**
+ * The one thread that owns a client's state. Work comes in ticks: a tick runs all that other threads have posted, and
+ * then the closing step, so that one flush and one wake-up of actor code serve a whole batch.
+ */
+public final class Loop {
+    /** Lets the socket be read between two long runs of posted tasks. */
+    private static final int MAX_TASKS_PER_TICK = 4096;
+
+    private final Scheduler scheduler;
+    private final Queue<Runnable> inbox = new ConcurrentLinkedQueue<>();
+    private final AtomicBoolean tickRequested = new AtomicBoolean();
+    private final Runnable tick = this::tick;
+    private Runnable closingStep = () -> {};
+    private volatile boolean wakesHeld;
+    private volatile boolean ended;
+    private long ticks;
+    private long busyNanos;
+
+    public Loop(Scheduler scheduler) {
+        this.scheduler = scheduler;
+    }
+
+    /** Sets what ends each tick. */
+    public void closeTicksWith(Runnable step) {
+        closingStep = step;
+    }
+
+    /**
+     * From any thread: runs the task on the loop, in call order. Once the loop has ended the task runs here instead, so
+     * that a late call meets the final state and fails, and is never left waiting.
+     */
+    public void post(Runnable task) {
+        inbox.add(task);
+        if (ended) {
+            runLeftovers();
+        } else if (!wakesHeld) {
+            requestTick();
+        }
+    }
+
+    /** Runs the task at once if this is the loop, and otherwise posts it. */
+    public void run(Runnable task) {
+        if (inLoop()) {
+            task.run();
+        } else {
+            post(task);
+        }
+    }
+
+    /** From any thread: makes sure that another tick follows. */
+    public void requestTick() {
+        if (!tickRequested.get() && tickRequested.compareAndSet(false, true)) {
+            scheduler.execute(tick);
+        }
+    }
+
+    /** Lets posts pile up without waking the loop. The caller must make sure that {@link #releaseWakes} soon follows. */
+    public void holdWakes() {
+        wakesHeld = true;
+    }
+
+    public boolean wakesHeld() {
+        return wakesHeld;
+    }
+
+    /** From any thread. */
+    public void releaseWakes() {
+        if (wakesHeld) {
+            wakesHeld = false;
+            if (!inbox.isEmpty()) {
+                requestTick();
+            }
+        }
+    }
+
+    public Scheduler.Timer schedule(long delayNanos, Runnable task) {
+        if (ended) {
+            return () -> {};
+        }
+        assertInLoop();
+        return scheduler.schedule(Math.max(0, delayNanos), task);
+    }
+
+    public Scheduler.Timer schedule(Duration delay, Runnable task) {
+        return schedule(TimeUnit.NANOSECONDS.convert(delay), task);
+    }
+
+    /** The last thing that the loop's thread does with its state. */
+    public void end() {
+        ended = true;
+        runLeftovers();
+    }
+
+    public boolean hasEnded() {
+        return ended;
+    }
+
+    public boolean inLoop() {
+        return !ended && scheduler.inLoop();
+    }
+
+    public void assertInLoop() {
+        if (!ended && !scheduler.inLoop()) {
+            throw new IllegalStateException("Loop state was touched from " + Thread.currentThread());
+        }
+    }
+
+    public long nanos() {
+        return scheduler.nanos();
+    }
+
+    public long millis() {
+        return scheduler.millis();
+    }
+
+    public long ticks() {
+        return ticks;
+    }
+
+    public long busyNanos() {
+        return busyNanos;
+    }
+
+    private void tick() {
+        if (ended) {
+            return;
+        }
+        long start = nanos();
+        try {
+            Runnable task;
+            for (int left = MAX_TASKS_PER_TICK; left > 0 && (task = inbox.poll()) != null; left--) {
+                task.run();
+            }
+        } finally {
+            // Cleared only now, so that the tasks above do not ask for a tick that the closing step makes needless.
+            tickRequested.set(false);
+            if (!inbox.isEmpty()) {
+                requestTick();
+            }
+        }
+        closingStep.run();
+        ticks++;
+        busyNanos += nanos() - start;
+    }
+
+    private synchronized void runLeftovers() {
+        for (Runnable task; (task = inbox.poll()) != null; ) {
+            task.run();
+        }
+    }
+}

@@ -1,0 +1,166 @@
+package dev.rivetenvoy.client.internal.storage;
+
+import dev.rivetenvoy.client.internal.loop.Deadline;
+import dev.rivetenvoy.client.internal.loop.Loop;
+import dev.rivetenvoy.client.internal.loop.Outbox;
+import dev.rivetenvoy.client.internal.loop.Tally;
+import dev.rivetenvoy.client.storage.StorageException;
+import dev.rivetenvoy.protocol.KvRequest;
+import dev.rivetenvoy.protocol.KvResponse;
+import dev.rivetenvoy.protocol.SqliteResponse;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import dev.rivetenvoy.client.storage.StorageException.Outcome;
+
+/** All of a host's unsettled storage calls: their ids, deadlines and answers. Belongs to the loop. */
+public final class StorageCalls {
+    /** Hears how each call ended. */
+    public interface Observer {
+        /** A null outcome is a success. */
+        void ended(String operation, @Nullable Outcome outcome, long nanos);
+    }
+
+    private static final long MAX_ID = 0xFFFF_FFFFL;
+    private static final long MIN_QUEUED_BYTES = 64L << 20;
+
+    final Loop loop;
+    final Outbox outbox;
+    final Tally tally;
+    private final Duration timeout;
+    private final long timeoutNanos;
+    private final long maxBytes;
+    private final @Nullable Observer observer;
+
+    /** In call order, which is also deadline order, so one timer serves them all. */
+    private final Map<Long, StorageCall> calls = new LinkedHashMap<>();
+
+    private final Deadline expiry;
+    private long bytes;
+    private long nextId;
+    private long session;
+    private long sessions;
+
+    public StorageCalls(Loop loop, Outbox outbox, Tally tally, Duration timeout, long maxBytes, @Nullable Observer observer) {
+        this.loop = loop;
+        this.outbox = outbox;
+        this.tally = tally;
+        this.timeout = timeout;
+        this.timeoutNanos = TimeUnit.NANOSECONDS.convert(timeout);
+        this.maxBytes = Math.max(MIN_QUEUED_BYTES, maxBytes);
+        this.observer = observer;
+        this.expiry = new Deadline(loop, this::expire);
+    }
+
+    public void sessionBegan() {
+        session = ++sessions;
+    }
+
+    public void sessionEnded() {
+        session = 0;
+        lanes().forEach(StorageLane::sessionEnded);
+    }
+
+    /** Takes a {@link KvResponse} or a {@link SqliteResponse}. */
+    public void answered(long requestId, Object response) {
+        StorageCall call = calls.get(requestId);
+        if (call == null || !call.sent) {
+            tally.count(Tally.Kind.DROPPED_STRAY_REPLY);
+            return;
+        }
+        long retryAfterMs = EngineErrors.retryAfterMs(response);
+        if (retryAfterMs >= 0) {
+            call.lane.overloaded(call, retryAfterMs);
+        } else if (response instanceof KvResponse.Failure failure && call.request instanceof KvRequest) {
+            fail(call, EngineErrors.ofKv(call, failure.message()));
+            if (EngineErrors.isDisowned(failure.message())) {
+                call.lane.disowned();
+            }
+        } else if (!call.accepts(response)) {
+            fail(call, call.unanswered("storage.wrong_reply", "the engine's reply was of the wrong kind"));
+        } else {
+            settle(call, response instanceof SqliteResponse.Failure ? Outcome.REFUSED : null);
+            call.answer.complete(response instanceof SqliteResponse sqlite ? new StorageAccess.SqliteReply(sqlite, session) : response);
+        }
+    }
+
+    /** Fails whatever is left, without trusting the lanes to. */
+    public void close() {
+        expiry.cancel();
+        List<StorageCall> left = List.copyOf(calls.values());
+        calls.clear();
+        left.forEach(call -> call.answer.completeExceptionally(call.unanswered("storage.actor_stopped", "the client has stopped")));
+    }
+
+    public int size() {
+        return calls.size();
+    }
+
+    /** The current session's number, or 0. */
+    long session() {
+        return session;
+    }
+
+    /** Gives the call its id and deadline. Returns false if the host's queue is full. */
+    boolean admit(StorageCall call) {
+        if (bytes + call.bytes > maxBytes) {
+            return false;
+        }
+        do {
+            call.id = nextId;
+            nextId = (nextId + 1) & MAX_ID;
+        } while (calls.putIfAbsent(call.id, call) != null);
+        bytes += call.bytes;
+        call.startedNanos = loop.nanos();
+        if (!expiry.isSet()) {
+            expiry.set(timeoutNanos);
+        }
+        return true;
+    }
+
+    /** Fails the call if its deadline has passed, and returns true if so. */
+    boolean failIfLate(StorageCall call) {
+        if (loop.nanos() - call.startedNanos < timeoutNanos) {
+            return false;
+        }
+        String why = (call.sent ? "no reply in " : "no link to the engine for ") + timeout.toMillis() + " ms";
+        fail(call, call.unanswered("storage.timeout", why));
+        return true;
+    }
+
+    void fail(StorageCall call, StorageException failure) {
+        settle(call, failure.outcome());
+        call.answer.completeExceptionally(failure);
+    }
+
+    private void settle(StorageCall call, @Nullable Outcome outcome) {
+        if (calls.remove(call.id, call)) {
+            bytes -= call.bytes;
+            call.lane.settled(call);
+            if (observer != null) {
+                observer.ended(call.operation(), outcome, loop.nanos() - call.startedNanos);
+            }
+        }
+    }
+
+    private void expire() {
+        while (!calls.isEmpty()) {
+            StorageCall oldest = calls.values().iterator().next();
+            if (!failIfLate(oldest)) {
+                expiry.set(timeoutNanos - (loop.nanos() - oldest.startedNanos));
+                return;
+            }
+        }
+    }
+
+    private Set<StorageLane> lanes() {
+        Set<StorageLane> lanes = new LinkedHashSet<>();
+        calls.values().forEach(call -> lanes.add(call.lane));
+        return lanes;
+    }
+}

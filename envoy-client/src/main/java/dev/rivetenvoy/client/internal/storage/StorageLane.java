@@ -1,0 +1,232 @@
+package dev.rivetenvoy.client.internal.storage;
+
+import dev.rivetenvoy.client.internal.loop.Outbox;
+import dev.rivetenvoy.client.internal.loop.Scheduler;
+import dev.rivetenvoy.client.internal.loop.Tally;
+import dev.rivetenvoy.client.storage.StorageException;
+import dev.rivetenvoy.protocol.KvRequest;
+import dev.rivetenvoy.protocol.KvResponse;
+import dev.rivetenvoy.protocol.SqliteRequest;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import dev.rivetenvoy.client.storage.StorageException.Outcome;
+
+/**
+ * One generation's storage calls, sent in call order. KV requests name no generation, so closing this lane is all that
+ * keeps a stopped instance from writing. Calls come from any thread; the rest belongs to the loop.
+ */
+public final class StorageLane extends Outbox.Source {
+    /** A larger frame makes engine 3 drop the socket, and with it every actor's calls. */
+    private static final int MAX_REQUEST_BYTES = 15 << 20;
+
+    /** Half of what engine 3 queues for one actor. */
+    private static final int WINDOW = 64;
+
+    private static final int MAX_WAITING = 16_384;
+
+    /** The generation that the lane belongs to. Its {@code toString} names it in messages. */
+    public interface Owner {
+        String id();
+
+        /** The engine says that the actor does not run on this host. */
+        void disowned();
+
+        /** The last unsettled call has been settled. */
+        void storageIdle();
+    }
+
+    private final StorageCalls host;
+    private final Owner owner;
+    private final Deque<StorageCall> waiting = new ArrayDeque<>(0);
+    private final Deque<StorageCall> unanswered = new ArrayDeque<>(0);
+    private @Nullable StorageCall lastSent;
+    private Scheduler.@Nullable Timer pause;
+    private volatile boolean closed;
+    private volatile boolean kvEmpty;
+
+    public StorageLane(StorageCalls host, Owner owner, boolean kvEmpty) {
+        this.host = host;
+        this.owner = owner;
+        this.kvEmpty = kvEmpty;
+    }
+
+    /** Sends a KV request. The future completes on the loop, with a response of the matching kind. */
+    public CompletableFuture<KvResponse> kv(KvRequest request) {
+        if (kvEmpty && !closed) {
+            if (request instanceof KvRequest.Get) {
+                return CompletableFuture.completedFuture(new KvResponse.Got(List.of(), List.of(), List.of()));
+            }
+            if (request instanceof KvRequest.Scan) {
+                return CompletableFuture.completedFuture(new KvResponse.Scanned(List.of(), List.of(), List.of()));
+            }
+            kvEmpty = false;
+        }
+        return submit(request, StorageAccess.ANY_SESSION);
+    }
+
+    /** See {@link StorageAccess#sqlite}. */
+    public CompletableFuture<StorageAccess.SqliteReply> sqlite(SqliteRequest request, long session) {
+        return submit(request, session);
+    }
+
+    /** From any thread: refuses new calls at once, ahead of the {@link #close} that follows on the loop. */
+    public void fence() {
+        closed = true;
+    }
+
+    /** Fails every unsettled call, and all later ones. */
+    public void close() {
+        fence();
+        if (pause != null) {
+            pause.cancel();
+        }
+        for (StorageCall call : unsettled()) {
+            host.fail(call, stopped(call));
+        }
+    }
+
+    public boolean isIdle() {
+        return waiting.isEmpty() && unanswered.isEmpty();
+    }
+
+    @Override
+    public String toString() {
+        return owner.toString();
+    }
+
+    @Override
+    protected boolean sendNext() {
+        if (!canSend()) {
+            return false;
+        }
+        StorageCall call = waiting.getFirst();
+        if (!host.failIfLate(call)) {
+            waiting.removeFirst();
+            unanswered.add(call);
+            call.sent = true;
+            lastSent = call;
+            host.outbox.sendStorage(call.message(), call.bytes);
+        }
+        return canSend();
+    }
+
+    String actorId() {
+        return owner.id();
+    }
+
+    void disowned() {
+        owner.disowned();
+    }
+
+    /** No reply crosses sessions, so reads go back to the front of the queue, and writes fail. */
+    void sessionEnded() {
+        List<StorageCall> all = unsettled();
+        List<StorageCall> failed = new ArrayList<>();
+        waiting.clear();
+        unanswered.clear();
+        for (StorageCall call : all) {
+            if (call.pinnedSession != StorageAccess.ANY_SESSION || (call.sent && !call.isRead())) {
+                failed.add(call);
+            } else {
+                call.sent = false;
+                waiting.add(call);
+            }
+        }
+        // Failed last, because what is chained on a failure may call again, and must queue behind the rest.
+        for (StorageCall call : failed) {
+            host.fail(call, call.sent ? call.unanswered("storage.connection_lost", "the connection to the engine was lost") : sessionLost(call));
+        }
+        offer();
+    }
+
+    /** The engine did not run the call. It can go again only if that keeps the order of calls. */
+    void overloaded(StorageCall call, long retryAfterMs) {
+        if (!call.equals(lastSent)) {
+            host.fail(call, call.failure(Outcome.REFUSED, "storage.overloaded", "the engine is overloaded"));
+            return;
+        }
+        unanswered.remove(call);
+        call.sent = false;
+        waiting.addFirst(call);
+        if (pause == null) {
+            pause = host.loop.schedule(Duration.ofMillis(retryAfterMs), () -> {
+                pause = null;
+                offer();
+            });
+        }
+    }
+
+    void settled(StorageCall call) {
+        (call.sent ? unanswered : waiting).remove(call);
+        if (call.equals(lastSent)) {
+            lastSent = null;
+        }
+        if (isIdle()) {
+            owner.storageIdle();
+        } else {
+            offer();
+        }
+    }
+
+    @SuppressWarnings("unchecked") // StorageCall.accepts has checked the answer's type.
+    private <T> CompletableFuture<T> submit(Object request, long session) {
+        StorageCall call = new StorageCall(this, request, session);
+        if (call.bytes > MAX_REQUEST_BYTES) {
+            refuse(call, call.unanswered("storage.too_large", "the request has " + call.bytes + " bytes, and the limit is " + MAX_REQUEST_BYTES));
+        } else if (closed) {
+            refuse(call, stopped(call));
+        } else {
+            host.loop.run(() -> enqueue(call));
+        }
+        return (CompletableFuture<T>) call.answer;
+    }
+
+    private void enqueue(StorageCall call) {
+        if (closed) {
+            refuse(call, stopped(call));
+        } else if (call.pinnedSession != StorageAccess.ANY_SESSION && call.pinnedSession != host.session()) {
+            // With sessionEnded, which fails the pinned calls that are queued, this keeps each off any other session.
+            refuse(call, sessionLost(call));
+        } else if (waiting.size() >= MAX_WAITING || !host.admit(call)) {
+            host.tally.count(Tally.Kind.REFUSED_STORAGE_QUEUE_FULL);
+            refuse(call, call.unanswered("storage.overloaded", "too many storage calls are waiting"));
+        } else {
+            waiting.add(call);
+            offer();
+        }
+    }
+
+    private List<StorageCall> unsettled() {
+        List<StorageCall> all = new ArrayList<>(unanswered);
+        all.addAll(waiting);
+        return all;
+    }
+
+    private boolean canSend() {
+        return !waiting.isEmpty() && unanswered.size() < WINDOW && pause == null && !closed;
+    }
+
+    private void offer() {
+        if (canSend()) {
+            host.outbox.offerStorage(this);
+        }
+    }
+
+    private StorageException stopped(StorageCall call) {
+        host.tally.count(Tally.Kind.FENCED_STALE_STORAGE_CALL);
+        return call.unanswered("storage.actor_stopped", "this start of the actor has finished");
+    }
+
+    private static StorageException sessionLost(StorageCall call) {
+        return call.unanswered("storage.session_lost", "the connection that it belongs to has ended");
+    }
+
+    private static void refuse(StorageCall call, StorageException failure) {
+        call.answer.completeExceptionally(failure);
+    }
+}
