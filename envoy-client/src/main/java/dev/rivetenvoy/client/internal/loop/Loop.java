@@ -20,7 +20,9 @@ public final class Loop {
     private Runnable closingStep = () -> {};
     private volatile boolean wakesHeld;
     private volatile boolean ended;
-    private long ticks;
+    private boolean busy;
+private long busySince;
+private long ticks;
     private long busyNanos;
 
     public Loop(Scheduler scheduler) {
@@ -92,7 +94,23 @@ public final class Loop {
         return schedule(TimeUnit.NANOSECONDS.convert(delay), task);
     }
 
-    /** The last thing that the loop's thread does with its state. */
+    /** From any thread: runs the task on the loop after a delay, unless the handle is closed first. */
+public Handle after(Duration delay, Runnable task) {
+  RemoteTimer timer = new RemoteTimer(task);
+  run(() -> timer.arm(delay));
+  return timer;
+}
+
+/** Marks the start of work that the socket brought, so that the tick that follows counts it as busy time. */
+public void inputArrived() {
+  if (!busy) {
+    busy = true;
+    busySince = nanos();
+    requestTick();
+  }
+}
+
+/** The last thing that the loop's thread does with its state. */
     public void end() {
         ended = true;
         runLeftovers();
@@ -132,7 +150,8 @@ public final class Loop {
         if (ended) {
             return;
         }
-        long start = nanos();
+        long start = busy ? busySince : nanos();
+busy = false;
         try {
             Runnable task;
             for (int left = MAX_TASKS_PER_TICK; left > 0 && (task = inbox.poll()) != null; left--) {
@@ -155,4 +174,24 @@ public final class Loop {
             task.run();
         }
     }
+
+private final class RemoteTimer implements Handle {
+  private final Runnable task;
+  private volatile boolean closed;
+  private Scheduler.@Nullable Timer timer;
+
+  RemoteTimer(Runnable task) { this.task = task; }
+
+  void arm(Duration delay) {
+    if (!closed) {
+      timer = schedule(delay, () -> { if (!closed) { task.run(); } });
+    }
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    run(() -> { if (timer != null && !ended) { timer.cancel(); } });
+  }
+}
 }

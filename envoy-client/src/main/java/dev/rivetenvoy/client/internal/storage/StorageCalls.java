@@ -32,6 +32,7 @@ public final class StorageCalls {
     final Loop loop;
     final Outbox outbox;
     final Tally tally;
+final Tracing tracing;
     private final Duration timeout;
     private final long timeoutNanos;
     private final long maxBytes;
@@ -46,13 +47,14 @@ public final class StorageCalls {
     private long session;
     private long sessions;
 
-    public StorageCalls(Loop loop, Outbox outbox, Tally tally, Duration timeout, long maxBytes, @Nullable Observer observer) {
-        this.loop = loop;
-        this.outbox = outbox;
-        this.tally = tally;
-        this.timeout = timeout;
-        this.timeoutNanos = TimeUnit.NANOSECONDS.convert(timeout);
-        this.maxBytes = Math.max(MIN_QUEUED_BYTES, maxBytes);
+    public StorageCalls(Services services, @Nullable Observer observer) {
+this.loop = services.loop();
+this.outbox = services.outbox();
+this.tally = services.tally();
+this.tracing = services.tracing();
+this.timeout = services.config().storageTimeout();
+this.timeoutNanos = TimeUnit.NANOSECONDS.convert(timeout);
+        this.maxBytes = Math.max(MIN_QUEUED_BYTES, services.config().maxBufferedBytes());
         this.observer = observer;
         this.expiry = new Deadline(loop, this::expire);
     }

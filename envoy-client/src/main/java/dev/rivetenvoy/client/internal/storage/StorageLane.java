@@ -176,6 +176,7 @@ public final class StorageLane extends Outbox.Source {
     @SuppressWarnings("unchecked") // StorageCall.accepts has checked the answer's type.
     private <T> CompletableFuture<T> submit(Object request, long session) {
         StorageCall call = new StorageCall(this, request, session);
+if (host.tracing.isOn()) { host.tracing.storage(call.operation(), owner.id(), call.answer); }
         if (call.bytes > MAX_REQUEST_BYTES) {
             refuse(call, call.unanswered("storage.too_large", "the request has " + call.bytes + " bytes, and the limit is " + MAX_REQUEST_BYTES));
         } else if (closed) {

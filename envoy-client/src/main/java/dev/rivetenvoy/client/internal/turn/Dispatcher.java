@@ -155,13 +155,7 @@ public final class Dispatcher {
     @SuppressWarnings("FutureReturnValueIgnored") // The result goes to the copy.
     public <T extends @Nullable Object> CompletableFuture<T> offLoop(CompletableFuture<T> source) {
         CompletableFuture<T> copy = new CompletableFuture<>();
-        source.whenComplete((value, failure) -> submit(() -> {
-            if (failure == null) {
-                copy.complete(value);
-            } else {
-                copy.completeExceptionally(Futures.cause(failure));
-            }
-        }));
+        source.whenComplete((value, failure) -> submit(() -> Futures.settle(copy, value, failure)));
         return copy;
     }
 

@@ -167,7 +167,9 @@ public final class Mailbox implements Runnable {
         };
     }
 
-    public synchronized int size() {
+    public boolean isClosed() { return closed; }
+
+public synchronized int size() {
         return queue == null ? 0 : queue.size();
     }
 

@@ -1,0 +1,21 @@
+package dev.rivetenvoy.client.internal;
+
+import dev.rivetenvoy.client.internal.loop.ByteBudget;
+import dev.rivetenvoy.client.internal.turn.Dispatcher;
+import dev.rivetenvoy.client.EnvoyConfig;
+import dev.rivetenvoy.client.JsonCodec;
+import dev.rivetenvoy.client.internal.loop.Loop;
+import dev.rivetenvoy.client.internal.loop.Outbox;
+import dev.rivetenvoy.client.internal.loop.Tally;
+import dev.rivetenvoy.client.internal.observe.Tracing;
+
+/**
+ * What all of one client's actors and tunnels share.
+ *
+ * @param inbound bytes from clients that handlers have not finished with
+ * @param responses bytes of HTTP responses that wait for the link or the client
+ * @param messages bytes of WebSocket messages that wait for the link
+ */
+public record Services(
+    EnvoyConfig config, Loop loop, Outbox outbox, Dispatcher dispatcher, Tally tally, Tracing tracing, JsonCodec json,
+    ByteBudget inbound, ByteBudget responses, ByteBudget messages) {}

@@ -1,0 +1,25 @@
+package dev.rivetenvoy.client.internal.tunnel;
+
+import dev.rivetenvoy.client.ActorCallbacks;
+import dev.rivetenvoy.client.internal.observe.ActorLog;
+import dev.rivetenvoy.client.internal.kv.KvCalls;
+import dev.rivetenvoy.client.internal.turn.Mailbox;
+import dev.rivetenvoy.client.internal.storage.StorageAccess;
+
+/** The generation that tunnels lead to. */
+public interface TunnelTarget {
+  ActorLog log();
+
+  Mailbox mailbox();
+
+  /** Valid in any turn that a tunnel gets. */
+  ActorCallbacks callbacks();
+
+  /** The client's own records in the actor's KV. */
+  KvCalls records();
+
+  StorageAccess storage();
+
+  /** On the loop: a tunnel has ended, or a socket that keeps nothing awake has had a message. */
+  void tunnelActivity();
+}
