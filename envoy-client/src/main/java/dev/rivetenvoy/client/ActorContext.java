@@ -1,6 +1,7 @@
 package dev.rivetenvoy.client;
 
 import dev.rivetenvoy.client.http.WebSocket;
+import dev.rivetenvoy.client.sql.Sql;
 import dev.rivetenvoy.client.storage.Kv;
 import dev.rivetenvoy.client.storage.StorageException;
 import java.time.Duration;
@@ -8,6 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +42,13 @@ public interface ActorContext {
     Kv kv();
 
     /** Returns the actor's SQLite database. */
-    dev.rivetenvoy.client.sql.Sql sql();
+    Sql sql();
+
+    /** Returns the settings of the client that hosts the actor. */
+    EnvoyConfig config();
+
+    /** Returns the client's one object of this type, which the factory makes at first use. It is closed with the client. */
+    <T extends AutoCloseable> T shared(Class<T> type, Supplier<T> factory);
 
     /**
      * Sets the actor's one alarm, replacing any other. It is durable when this returns. A time in the past rings at
@@ -147,6 +155,17 @@ public interface ActorContext {
      * is not durable. It lasts until this start has finished.
      */
     Handle afterOutsideTurn(Duration delay, Task task);
+
+    /**
+     * Waits for a future, such as an asynchronous KV call's, keeping the turn. Unlike {@code join}, it lets other actors
+     * have a thread at once, and throws an unchecked failure as it is. It has no deadline of its own.
+     *
+     * @throws StorageException {@code storage.interrupted} if this thread is interrupted
+     */
+    <T extends @Nullable Object> T await(CompletableFuture<T> future);
+
+    /** Runs the listener, with no turn, once this start has finished in any way, or soon if it has. Storage no longer works then. */
+    void onFinished(Runnable listener);
 
     /** Sets the one listener of this actor's turns. */
     void setTurnListener(TurnListener listener);

@@ -1,5 +1,6 @@
 package dev.rivetenvoy.client;
 
+import dev.rivetenvoy.client.internal.Host;
 import dev.rivetenvoy.client.status.Diagnostics;
 import dev.rivetenvoy.client.status.Health;
 import dev.rivetenvoy.client.status.HostedActor;
@@ -15,9 +16,9 @@ import java.util.function.Consumer;
  */
 public interface EnvoyClient extends AutoCloseable {
     /** Starts connecting, and returns at once. The client keeps the JVM alive until it has stopped. */
-    @SuppressWarnings("DoNotCallSuggester")
+    
     static EnvoyClient start(EnvoyConfig config) {
-        throw new UnsupportedOperationException();
+        return Host.start(config);
     }
 
     /** Adds an actor type with default options. */

@@ -3,6 +3,7 @@ package dev.rivetenvoy.client.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.rivetenvoy.client.internal.http.HeaderRules;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -139,7 +140,7 @@ public final class Response {
     }
 
     private Response header(String name, String value, boolean replace) {
-        Map.Entry<String, String> header = dev.rivetenvoy.client.internal.http.HeaderRules.checked(name, value);
+        Map.Entry<String, String> header = HeaderRules.checked(name, value);
         if (body instanceof Later later) {
             return later(later.response().thenApply(r -> r.header(name, value, replace)));
         }

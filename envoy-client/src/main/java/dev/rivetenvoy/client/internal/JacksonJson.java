@@ -1,13 +1,12 @@
 package dev.rivetenvoy.client.internal;
 
-import java.io.IOException;
-import dev.rivetenvoy.client.JsonCodec;
-import org.jspecify.annotations.Nullable;
-
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.rivetenvoy.client.JsonCodec;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** The default codec. It takes the Jackson modules that are on the class path. */
 final class JacksonJson implements JsonCodec {

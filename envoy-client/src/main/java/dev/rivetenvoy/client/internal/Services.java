@@ -1,13 +1,13 @@
 package dev.rivetenvoy.client.internal;
 
-import dev.rivetenvoy.client.internal.loop.ByteBudget;
-import dev.rivetenvoy.client.internal.turn.Dispatcher;
 import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.client.JsonCodec;
+import dev.rivetenvoy.client.internal.loop.ByteBudget;
 import dev.rivetenvoy.client.internal.loop.Loop;
 import dev.rivetenvoy.client.internal.loop.Outbox;
 import dev.rivetenvoy.client.internal.loop.Tally;
 import dev.rivetenvoy.client.internal.observe.Tracing;
+import dev.rivetenvoy.client.internal.turn.Dispatcher;
 
 /**
  * What all of one client's actors and tunnels share.
@@ -18,4 +18,4 @@ import dev.rivetenvoy.client.internal.observe.Tracing;
  */
 public record Services(
     EnvoyConfig config, Loop loop, Outbox outbox, Dispatcher dispatcher, Tally tally, Tracing tracing, JsonCodec json,
-    ByteBudget inbound, ByteBudget responses, ByteBudget messages) {}
+    ByteBudget inbound, ByteBudget responses, ByteBudget messages, SharedObjects shared) {}

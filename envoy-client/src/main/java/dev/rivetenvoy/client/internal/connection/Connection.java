@@ -10,7 +10,7 @@ import java.util.List;
 /**
  * Keeps a session with the engine: dials, answers pings, watches the deadlines and the lease, and tries again. Every
  * method, and every call to the listener, is on the loop. No method calls the listener before it returns, except {@link
- * #checkLease}.
+ * #checkLease}. When the link has room again, it asks the loop for a tick.
  */
 public interface Connection {
     /** Hears of the current session only. Whatever a replaced socket delivers late never comes here. */
@@ -27,8 +27,7 @@ public interface Connection {
         /** A ping came in this session, and was answered. */
         void pinged();
 
-        /** {@link Connection#writable} has become true again. */
-        void becameWritable();
+        
 
         /** The session is over. Another attempt follows, unless {@link #failed} does. */
         void sessionEnded();
@@ -46,7 +45,7 @@ public interface Connection {
         boolean hasLiveActors();
     }
 
-    void start(Listener listener);
+    void start();
 
     /**
      * Encodes the message at once, so that its arrays can be reused, and queues it for the next flush. It never refuses
@@ -60,8 +59,8 @@ public interface Connection {
     /** Returns false outside a session, and while 512 KiB or more that were sent have not reached the socket. */
     boolean writable();
 
-    /** Ends the session and the lease now, through the listener, if the lease has run out. Returns false if it did. */
-    boolean checkLease();
+    /** Ends the session and the lease now, through the listener, if the lease has run out. */
+    void checkLease();
 
     void reconnectNow();
 

@@ -1,18 +1,19 @@
 package dev.rivetenvoy.client.internal.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rivetenvoy.client.http.BadRequestException;
+import dev.rivetenvoy.client.http.RequestHead;
+import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.rivetenvoy.client.http.BadRequestException;
 import java.util.Collections;
-import java.util.stream.Collectors;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import dev.rivetenvoy.client.http.RequestHead;
-import java.net.URLDecoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.Collectors;
 
 /** A request's target and headers, parsed only as far as a handler asks. */
 public class Head implements RequestHead {

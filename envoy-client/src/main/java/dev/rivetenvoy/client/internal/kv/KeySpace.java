@@ -1,11 +1,12 @@
 package dev.rivetenvoy.client.internal.kv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.rivetenvoy.client.storage.KvRange;
 import dev.rivetenvoy.client.storage.StorageException;
+import dev.rivetenvoy.client.storage.StorageException.Outcome;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import dev.rivetenvoy.client.storage.StorageException.Outcome;
 
 /**
  * A range of the actor's keys, named by a prefix. The prefixes are a stored format: {@code 04} for the default space,

@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+
 /**
  * The KV operations of one space, with the engine's limits and quirks handled. Futures complete on the loop. Input over
  * a limit throws before anything is sent.

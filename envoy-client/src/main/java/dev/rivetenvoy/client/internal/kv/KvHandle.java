@@ -9,12 +9,12 @@ import dev.rivetenvoy.client.storage.KvEntry;
 import dev.rivetenvoy.client.storage.KvPage;
 import dev.rivetenvoy.client.storage.KvRange;
 import dev.rivetenvoy.client.storage.StorageException;
+import dev.rivetenvoy.client.storage.StorageException.Outcome;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import dev.rivetenvoy.client.storage.StorageException.Outcome;
 
 /** What actor code holds of one KV space: {@link KvCalls}, waited for or moved off the loop. */
 public final class KvHandle implements Kv {

@@ -1,6 +1,7 @@
 package dev.rivetenvoy.client.internal.loop;
 
 import java.util.concurrent.atomic.AtomicLong;
+
 /** The bytes that all of a host's tunnels may buffer in one direction. Thread-safe. */
 public final class ByteBudget {
     /** What a queued message costs beside its payload, so that a flood of empty ones is bounded too. */

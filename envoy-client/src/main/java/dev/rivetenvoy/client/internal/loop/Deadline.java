@@ -1,8 +1,10 @@
 package dev.rivetenvoy.client.internal.loop;
 
+import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+
 /** One timer that can be set again and again. Used on the loop. */
 public final class Deadline {
     private final Loop loop;

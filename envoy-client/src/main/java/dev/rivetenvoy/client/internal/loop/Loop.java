@@ -1,10 +1,14 @@
 package dev.rivetenvoy.client.internal.loop;
 
+import dev.rivetenvoy.client.Handle;
+import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The one thread that owns a client's state. Work comes in ticks: a tick runs all that other threads have posted, and
  * then the closing step, so that one flush and one wake-up of actor code serve a whole batch.

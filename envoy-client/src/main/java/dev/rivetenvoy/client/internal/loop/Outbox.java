@@ -4,6 +4,7 @@ import dev.rivetenvoy.client.internal.connection.Connection;
 import dev.rivetenvoy.protocol.ToRivet;
 import java.util.ArrayDeque;
 import java.util.Queue;
+
 /**
  * Shares the link between storage calls and tunnels. Nothing is queued here but the sources that have something to send:
  * each keeps its own bounded data until the link has room. Pongs and events go straight to the connection, ahead of both.

@@ -1,6 +1,7 @@
 package dev.rivetenvoy.client.internal.loop;
 
 import java.util.concurrent.atomic.AtomicLongArray;
+
 /** Counts what a host drops, fences and refuses. Thread-safe. */
 public final class Tally {
     /** The first word names the meter, and the rest is its reason. */

@@ -1,9 +1,9 @@
 package dev.rivetenvoy.client.internal.observe;
 
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
-import org.jspecify.annotations.Nullable;
 
 /** Puts one actor into the MDC, around its code and the library's lines about it. */
 public record ActorLog(String name, String id, long generation) {

@@ -1,13 +1,12 @@
 package dev.rivetenvoy.client.internal.observe;
 
-import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
+import dev.rivetenvoy.client.http.Request;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
-import dev.rivetenvoy.client.http.Request;
-
 import io.micrometer.observation.transport.Kind;
 import io.micrometer.observation.transport.ReceiverContext;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Observations of requests and storage calls. With the no-op registry they cost one check. */
 public final class Tracing {

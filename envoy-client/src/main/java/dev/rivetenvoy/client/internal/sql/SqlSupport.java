@@ -1,23 +1,51 @@
 package dev.rivetenvoy.client.internal.sql;
 
 import dev.rivetenvoy.client.ActorType;
+import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.client.internal.storage.StorageAccess;
+import dev.rivetenvoy.client.spi.LocalSql;
+import dev.rivetenvoy.client.spi.SqlBackend;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
 
 /** One client's SQL: it opens each generation's database where the actor's type and the class path say. */
 public final class SqlSupport implements AutoCloseable {
-    /** Throws if the type asks for what the class path cannot give. */
-    public void check(ActorType type) {}
+    private final SqlParser parser = new SqlParser();
+    private final @Nullable LocalSql local;
 
-    /** Called once for a generation, when it first asks for its database. Does no I/O. */
-    @SuppressWarnings("DoNotCallSuggester")
-    public dev.rivetenvoy.client.sql.Sql open(StorageAccess access, ActorType.SqlMode mode) {
-        throw new UnsupportedOperationException();
+    public SqlSupport(EnvoyConfig config) {
+        local = ServiceLoader.load(LocalSql.Provider.class, SqlSupport.class.getClassLoader()).findFirst().map(provider -> provider.create(config)).orElse(null);
     }
 
-    /** Called off the loop when an actor is destroyed whose last generation never asked for its database. */
-    public void destroyed(String actorId) {}
+    /** Throws if the type asks for what the class path cannot give. */
+    public void check(ActorType type) {
+        if (type.sqlMode() == ActorType.SqlMode.LOCAL && local == null) {
+            throw new IllegalArgumentException("Actor " + type.name() + " asks for local SQL; add the dependency dev.rivetenvoy:envoy-sqlite");
+        }
+    }
+
+    /** Called once for a generation, when it first asks for its database. Does no I/O. */
+    public SqlHandle open(StorageAccess access, ActorType.SqlMode mode) {
+        SqlBackend backend = new RemoteSql(access);
+        if (local != null && mode != ActorType.SqlMode.REMOTE) {
+            backend = local.open(access, new EnginePages(access), Optional.of(backend).filter(remote -> mode == ActorType.SqlMode.AUTO));
+        }
+        return new SqlHandle(access, parser, backend);
+    }
+
+    /** Called off the loop. */
+    public void destroyed(String actorId) {
+        if (local != null) {
+            local.destroyed(actorId);
+        }
+    }
 
     /** Called off the loop, after the last generation has finished. */
     @Override
-    public void close() {}
+    public void close() {
+        if (local != null) {
+            local.close();
+        }
+    }
 }

@@ -1,10 +1,10 @@
 package dev.rivetenvoy.client.internal.storage;
 
 import dev.rivetenvoy.client.storage.StorageException;
+import dev.rivetenvoy.client.storage.StorageException.Outcome;
 import dev.rivetenvoy.protocol.KvResponse;
 import dev.rivetenvoy.protocol.SqliteResponse;
 import java.util.List;
-import dev.rivetenvoy.client.storage.StorageException.Outcome;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

@@ -2,6 +2,8 @@ package dev.rivetenvoy.client.internal.storage;
 
 import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.TurnListener;
+import dev.rivetenvoy.client.spi.LocalSql;
+import dev.rivetenvoy.client.storage.StorageException;
 import dev.rivetenvoy.protocol.SqliteRequest;
 import dev.rivetenvoy.protocol.SqliteResponse;
 import java.time.Instant;
@@ -10,7 +12,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One generation's way to the engine's storage, and to its own threads. Works from any thread but the loop. */
-public interface StorageAccess {
+public interface StorageAccess extends LocalSql.Actor {
     /** No pin: the call may go out on any session. */
     long ANY_SESSION = 0;
 
@@ -23,16 +25,19 @@ public interface StorageAccess {
 
     String namespace();
 
-    String actorId();
+    
 
-    String actorName();
+    
 
     long generation();
 
-    Instant createdAt();
+    
 
-    /** Returns true if the engine said at this start that the actor is new, so that its stores are empty. */
-    boolean isNew();
+    long nowMillis();
+
+    
+
+    
 
     /**
      * Sends a request behind this generation's earlier ones. Overload is retried here, and so is a get-pages whose answer
@@ -69,5 +74,5 @@ public interface StorageAccess {
      * Runs the listener, off the loop and with no turn, once the generation has finished, or soon if it has. Its argument
      * says whether the actor was destroyed. After an abort, actor code may still be running.
      */
-    void onFinished(Consumer<Boolean> listener);
+    @Override void onFinished(Consumer<Boolean> listener);
 }

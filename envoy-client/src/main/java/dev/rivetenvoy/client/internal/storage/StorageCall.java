@@ -1,6 +1,8 @@
 package dev.rivetenvoy.client.internal.storage;
 
 import dev.rivetenvoy.client.storage.StorageException;
+import dev.rivetenvoy.client.storage.StorageException.Outcome;
+import dev.rivetenvoy.protocol.EnvoyCodec;
 import dev.rivetenvoy.protocol.KvRequest;
 import dev.rivetenvoy.protocol.KvResponse;
 import dev.rivetenvoy.protocol.SqliteRequest;
@@ -8,7 +10,6 @@ import dev.rivetenvoy.protocol.SqliteResponse;
 import dev.rivetenvoy.protocol.ToRivet;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
-import dev.rivetenvoy.client.storage.StorageException.Outcome;
 
 /** One request to an actor's storage, from the call to its answer. */
 final class StorageCall {

@@ -1,10 +1,13 @@
 package dev.rivetenvoy.client.internal.storage;
 
+import dev.rivetenvoy.client.internal.Services;
 import dev.rivetenvoy.client.internal.loop.Deadline;
 import dev.rivetenvoy.client.internal.loop.Loop;
 import dev.rivetenvoy.client.internal.loop.Outbox;
 import dev.rivetenvoy.client.internal.loop.Tally;
+import dev.rivetenvoy.client.internal.observe.Tracing;
 import dev.rivetenvoy.client.storage.StorageException;
+import dev.rivetenvoy.client.storage.StorageException.Outcome;
 import dev.rivetenvoy.protocol.KvRequest;
 import dev.rivetenvoy.protocol.KvResponse;
 import dev.rivetenvoy.protocol.SqliteResponse;
@@ -16,7 +19,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import dev.rivetenvoy.client.storage.StorageException.Outcome;
 
 /** All of a host's unsettled storage calls: their ids, deadlines and answers. Belongs to the loop. */
 public final class StorageCalls {

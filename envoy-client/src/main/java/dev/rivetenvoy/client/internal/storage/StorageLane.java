@@ -4,9 +4,11 @@ import dev.rivetenvoy.client.internal.loop.Outbox;
 import dev.rivetenvoy.client.internal.loop.Scheduler;
 import dev.rivetenvoy.client.internal.loop.Tally;
 import dev.rivetenvoy.client.storage.StorageException;
+import dev.rivetenvoy.client.storage.StorageException.Outcome;
 import dev.rivetenvoy.protocol.KvRequest;
 import dev.rivetenvoy.protocol.KvResponse;
 import dev.rivetenvoy.protocol.SqliteRequest;
+import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -14,7 +16,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import dev.rivetenvoy.client.storage.StorageException.Outcome;
 
 /**
  * One generation's storage calls, sent in call order. KV requests name no generation, so closing this lane is all that

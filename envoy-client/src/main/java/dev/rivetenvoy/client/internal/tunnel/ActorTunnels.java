@@ -1,13 +1,13 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
-import java.util.ArrayList;
+import dev.rivetenvoy.client.http.WebSocket;
 import dev.rivetenvoy.client.storage.KvEntry;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.rivetenvoy.client.http.WebSocket;
+import org.jspecify.annotations.Nullable;
 
 /** One generation's tunnels. Belongs to the loop, unless a member says otherwise. */
 public final class ActorTunnels {

@@ -1,18 +1,19 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rivetenvoy.client.http.BadRequestException;
 import dev.rivetenvoy.client.http.BodyWriter;
-import java.util.concurrent.CompletionStage;
-import dev.rivetenvoy.client.internal.turn.Futures;
+import dev.rivetenvoy.client.http.Response;
 import dev.rivetenvoy.client.internal.http.HeaderRules;
+import dev.rivetenvoy.client.internal.observe.Tracing;
+import dev.rivetenvoy.client.internal.turn.Futures;
+import dev.rivetenvoy.protocol.TunnelUp;
+import io.micrometer.observation.Observation;
 import java.io.IOException;
 import java.util.Map;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
-import io.micrometer.observation.Observation;
-import dev.rivetenvoy.client.http.Response;
-import dev.rivetenvoy.client.internal.observe.Tracing;
-import dev.rivetenvoy.protocol.TunnelUp;
-import static java.util.Objects.requireNonNull;
 
 /** Runs a request's handler in a turn, and turns what it returns into output for the loop. */
 final class HttpExchange implements Runnable {

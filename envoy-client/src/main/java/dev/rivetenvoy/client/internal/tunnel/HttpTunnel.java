@@ -1,11 +1,11 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
-import dev.rivetenvoy.protocol.AbortReason;
 import dev.rivetenvoy.client.internal.http.HeaderRules;
-import org.jspecify.annotations.Nullable;
 import dev.rivetenvoy.client.internal.loop.Tally;
+import dev.rivetenvoy.protocol.AbortReason;
 import dev.rivetenvoy.protocol.TunnelDown;
 import dev.rivetenvoy.protocol.TunnelUp;
+import org.jspecify.annotations.Nullable;
 
 /** The loop's side of an HTTP request: when it goes to the actor, and how it ends. */
 final class HttpTunnel extends Tunnel {

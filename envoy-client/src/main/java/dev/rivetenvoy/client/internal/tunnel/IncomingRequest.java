@@ -1,16 +1,20 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
-import java.util.ArrayList;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
 import dev.rivetenvoy.client.http.BadRequestException;
-import java.util.stream.Collectors;
+import dev.rivetenvoy.client.http.Request;
 import dev.rivetenvoy.client.internal.http.Head;
+import dev.rivetenvoy.protocol.TunnelDown;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.rivetenvoy.client.http.Request;
-import dev.rivetenvoy.protocol.TunnelDown;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What a handler sees of an HTTP request. */
 final class IncomingRequest extends Head implements Request {
@@ -50,7 +54,7 @@ final class IncomingRequest extends Head implements Request {
     T value;
     try {
       value = tunnel.services.json().read(bytes(), type);
-    } catch (com.fasterxml.jackson.databind.exc.InvalidDefinitionException unusableType) {
+    } catch (InvalidDefinitionException unusableType) {
       throw new IllegalArgumentException("JSON cannot be read as " + type.getName(), unusableType);
     } catch (IOException invalid) {
       throw new BadRequestException(400, "request.invalid_json", "The body is not the JSON that was expected" + where(invalid), invalid);
@@ -108,12 +112,12 @@ final class IncomingRequest extends Head implements Request {
 
   /** Names the field or the place, but not Jackson's message, which tells the names of classes. */
   private static String where(IOException invalid) {
-    if (invalid instanceof com.fasterxml.jackson.databind.JsonMappingException mapping && !mapping.getPath().isEmpty()) {
+    if (invalid instanceof JsonMappingException mapping && !mapping.getPath().isEmpty()) {
       return mapping.getPath().stream()
           .map(step -> step.getFieldName() != null ? step.getFieldName() : Integer.toString(step.getIndex()))
           .collect(Collectors.joining(".", ", at field ", ""));
     }
-    if (invalid instanceof com.fasterxml.jackson.core.JsonProcessingException syntax && syntax.getLocation() != null) {
+    if (invalid instanceof JsonProcessingException syntax && syntax.getLocation() != null) {
       return ", at line " + syntax.getLocation().getLineNr() + ", column " + syntax.getLocation().getColumnNr();
     }
     return "";

@@ -1,16 +1,18 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.rivetenvoy.client.internal.Services;
 import dev.rivetenvoy.client.internal.loop.ByteBudget;
-import java.util.Comparator;
+import dev.rivetenvoy.client.internal.loop.Scheduler;
+import dev.rivetenvoy.protocol.TunnelDown;
+import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.rivetenvoy.client.internal.loop.Scheduler;
-import dev.rivetenvoy.client.internal.Services;
-import dev.rivetenvoy.protocol.TunnelDown;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** Puts a socket's incoming messages and closes in the order of their 16-bit indexes. Belongs to the loop. */
 final class MessageOrder {

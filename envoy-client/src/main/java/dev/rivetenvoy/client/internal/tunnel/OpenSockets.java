@@ -1,11 +1,14 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.rivetenvoy.client.http.WebSocket;
+import java.util.ArrayDeque;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Queue;
 import java.util.Set;
-import dev.rivetenvoy.client.http.WebSocket;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** An actor's open WebSockets, oldest first. Thread-safe. */
 final class OpenSockets {

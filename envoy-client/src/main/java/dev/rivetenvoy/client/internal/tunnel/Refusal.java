@@ -1,10 +1,12 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.rivetenvoy.client.http.BadRequestException;
+import dev.rivetenvoy.protocol.TunnelUp;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import dev.rivetenvoy.protocol.TunnelUp;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** An answer that the library gives in place of a handler's. */
 record Refusal(int status, String code, String message) {
@@ -36,6 +38,6 @@ record Refusal(int status, String code, String message) {
   }
 
   private static String quoted(String text) {
-    return '"' + new String(com.fasterxml.jackson.core.io.JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
+    return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
   }
 }

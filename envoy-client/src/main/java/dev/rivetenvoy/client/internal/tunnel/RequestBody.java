@@ -1,21 +1,21 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.rivetenvoy.client.http.BadRequestException;
 import dev.rivetenvoy.client.internal.loop.ByteBudget;
-import java.nio.ByteBuffer;
+import dev.rivetenvoy.client.internal.turn.Mailbox;
+import dev.rivetenvoy.protocol.TunnelUp;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
-import java.util.List;
-import dev.rivetenvoy.client.internal.turn.Mailbox;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
-import dev.rivetenvoy.protocol.TunnelUp;
+import org.jspecify.annotations.Nullable;
 
 /** A request's body. The loop adds chunks, and a handler's reading credits the engine's window. */
 final class RequestBody extends InputStream {

@@ -1,10 +1,10 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
+import dev.rivetenvoy.protocol.TunnelUp;
 import java.util.ArrayDeque;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Queue;
-import dev.rivetenvoy.protocol.TunnelUp;
+import org.jspecify.annotations.Nullable;
 
 /** A response on its way to the engine, within the download window. Its methods are the loop's. */
 abstract class ResponseOutput {

@@ -1,21 +1,21 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
-import java.nio.ByteBuffer;
-import dev.rivetenvoy.client.internal.http.Head;
-import java.util.HexFormat;
-import java.io.IOException;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.rivetenvoy.client.internal.loop.Tally;
-import dev.rivetenvoy.protocol.TunnelUp;
-import dev.rivetenvoy.client.http.WebSocket;
-import dev.rivetenvoy.client.http.WebSocketMessage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.rivetenvoy.client.http.WebSocket;
+import dev.rivetenvoy.client.http.WebSocketMessage;
+import dev.rivetenvoy.client.internal.http.Head;
+import dev.rivetenvoy.client.internal.loop.Tally;
+import dev.rivetenvoy.protocol.TunnelUp;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CodingErrorAction;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What an actor holds of a WebSocket. */
 final class Socket extends Head implements WebSocket {

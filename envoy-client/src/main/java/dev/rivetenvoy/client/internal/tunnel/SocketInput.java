@@ -1,10 +1,10 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
-import java.util.ArrayDeque;
-import dev.rivetenvoy.client.internal.loop.ByteBudget;
-import org.jspecify.annotations.Nullable;
-import java.util.Queue;
 import dev.rivetenvoy.client.http.WebSocketMessage;
+import dev.rivetenvoy.client.internal.loop.ByteBudget;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /** Gives the actor a socket's open, messages and close: a turn each, and each only when the one before has returned. */
 final class SocketInput implements Runnable {

@@ -1,16 +1,17 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
+import dev.rivetenvoy.client.Handle;
+import dev.rivetenvoy.client.internal.Services;
+import dev.rivetenvoy.client.internal.loop.ByteBudget;
+import dev.rivetenvoy.client.internal.loop.Scheduler;
+import dev.rivetenvoy.protocol.TunnelUp;
+import io.micrometer.core.instrument.Timer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import dev.rivetenvoy.client.internal.loop.ByteBudget;
-import java.util.concurrent.CompletableFuture;
 import java.util.Deque;
-import dev.rivetenvoy.client.Handle;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import dev.rivetenvoy.client.internal.loop.Scheduler;
-import dev.rivetenvoy.client.internal.Services;
-import dev.rivetenvoy.protocol.TunnelUp;
 
 /** What a socket has yet to send: any thread queues it, and the loop sends it at a pace that the engine can take. */
 final class SocketOutput {

@@ -1,16 +1,16 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
+import dev.rivetenvoy.client.storage.Kv;
+import dev.rivetenvoy.client.storage.KvEntry;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.io.IOException;
-import dev.rivetenvoy.client.storage.KvEntry;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.io.UncheckedIOException;
-
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /**
  * What outlives sleep of a hibernating socket. This is a stored format: the key is {@code 02} and the tunnel's id, and

@@ -1,17 +1,18 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import dev.rivetenvoy.client.internal.turn.Futures;
-import dev.rivetenvoy.client.storage.KvEntry;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import dev.rivetenvoy.client.http.WebSocketMessage;
 import dev.rivetenvoy.client.internal.loop.Scheduler;
 import dev.rivetenvoy.client.internal.loop.Tally;
+import dev.rivetenvoy.client.internal.turn.Futures;
+import dev.rivetenvoy.client.storage.KvEntry;
 import dev.rivetenvoy.protocol.TunnelDown;
 import dev.rivetenvoy.protocol.TunnelUp;
-import dev.rivetenvoy.client.http.WebSocketMessage;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** The loop's side of a WebSocket: how it begins, ends and hibernates. */
 final class SocketTunnel extends Tunnel implements MessageOrder.Receiver {

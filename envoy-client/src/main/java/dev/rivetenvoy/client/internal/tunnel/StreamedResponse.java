@@ -1,18 +1,18 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
-import dev.rivetenvoy.protocol.AbortReason;
-import java.util.Arrays;
 import dev.rivetenvoy.client.http.BodyWriter;
-import dev.rivetenvoy.client.internal.loop.ByteBudget;
 import dev.rivetenvoy.client.internal.http.HeaderRules;
+import dev.rivetenvoy.client.internal.loop.ByteBudget;
+import dev.rivetenvoy.client.internal.turn.Interruptible;
+import dev.rivetenvoy.protocol.AbortReason;
+import dev.rivetenvoy.protocol.TunnelUp;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import dev.rivetenvoy.client.internal.turn.Interruptible;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.io.OutputStream;
-import dev.rivetenvoy.protocol.TunnelUp;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A response that a writer fills from its own thread. Writes merge into one pending chunk, which the loop takes when it

@@ -1,11 +1,11 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
-import org.jspecify.annotations.Nullable;
-import dev.rivetenvoy.client.internal.loop.Outbox;
 import dev.rivetenvoy.client.internal.Services;
+import dev.rivetenvoy.client.internal.loop.Outbox;
 import dev.rivetenvoy.protocol.ToRivet;
 import dev.rivetenvoy.protocol.TunnelDown;
 import dev.rivetenvoy.protocol.TunnelUp;
+import org.jspecify.annotations.Nullable;
 
 /** One request or socket, from its admission to its last message. Belongs to the loop, unless a member says otherwise. */
 abstract class Tunnel extends Outbox.Source {

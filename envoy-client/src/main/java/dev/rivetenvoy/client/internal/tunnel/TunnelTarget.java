@@ -1,10 +1,10 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
 import dev.rivetenvoy.client.ActorCallbacks;
-import dev.rivetenvoy.client.internal.observe.ActorLog;
 import dev.rivetenvoy.client.internal.kv.KvCalls;
-import dev.rivetenvoy.client.internal.turn.Mailbox;
+import dev.rivetenvoy.client.internal.observe.ActorLog;
 import dev.rivetenvoy.client.internal.storage.StorageAccess;
+import dev.rivetenvoy.client.internal.turn.Mailbox;
 
 /** The generation that tunnels lead to. */
 public interface TunnelTarget {

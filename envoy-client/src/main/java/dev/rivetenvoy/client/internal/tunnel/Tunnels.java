@@ -1,18 +1,18 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
-import dev.rivetenvoy.client.internal.loop.Deadline;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.rivetenvoy.client.internal.Services;
+import dev.rivetenvoy.client.internal.loop.Deadline;
 import dev.rivetenvoy.client.internal.loop.Tally;
-import java.util.concurrent.TimeUnit;
 import dev.rivetenvoy.protocol.ToEnvoy;
 import dev.rivetenvoy.protocol.ToRivet;
 import dev.rivetenvoy.protocol.TunnelDown;
 import dev.rivetenvoy.protocol.TunnelUp;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** A host's tunnels: routes the engine's messages to them, and decides on new ones. Belongs to the loop. */
 public final class Tunnels {

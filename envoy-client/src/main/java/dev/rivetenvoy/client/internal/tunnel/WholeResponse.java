@@ -1,7 +1,7 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
-import java.util.Arrays;
 import dev.rivetenvoy.protocol.TunnelUp;
+import java.util.Arrays;
 
 /** A response whose body is ready: one message, or chunks if it is large and the engine takes them. */
 final class WholeResponse extends ResponseOutput {

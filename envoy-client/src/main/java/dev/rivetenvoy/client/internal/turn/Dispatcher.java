@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+
 /**
  * Runs tasks off the loop on as few threads as keep up. Waking a thread costs more than most turns do, so one runner
  * works through the whole queue. Another starts when that one is about to block, or when a watchdog finds that tasks

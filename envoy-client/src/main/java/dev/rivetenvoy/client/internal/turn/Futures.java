@@ -1,6 +1,9 @@
 package dev.rivetenvoy.client.internal.turn;
 
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+
 /** Reads failures out of futures. */
 public final class Futures {
     private Futures() {}

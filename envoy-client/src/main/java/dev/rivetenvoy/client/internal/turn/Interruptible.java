@@ -2,6 +2,7 @@ package dev.rivetenvoy.client.internal.turn;
 
 import dev.rivetenvoy.client.Task;
 import org.jspecify.annotations.Nullable;
+
 /** Work that another thread can interrupt, without the risk of hitting whatever its thread does afterwards. */
 public final class Interruptible {
     private final Dispatcher dispatcher;

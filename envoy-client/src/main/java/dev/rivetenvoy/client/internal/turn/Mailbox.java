@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
+
 /**
  * One generation's work, in order, one turn at a time. It borrows a thread only while there is work. Thread-safe; the
  * lock is never held while waiting or while actor code runs.

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -15,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The JVM's threads. The first few hundred are pooled platform threads, because the system preempts those: on virtual
  * threads, as many spinning actors as there are cores would starve all others. Virtual threads, where the JVM has them,
@@ -25,7 +27,7 @@ public final class SystemThreads implements Threads {
     private static final long KEEP_IDLE_SECONDS = 30;
 
     private final @Nullable Executor supplied;
-    private final Set<Thread> made = Collections.synchronizedSet(Collections.newSetFromMap(new java.util.WeakHashMap<>()));
+    private final Set<Thread> made = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
     private final AtomicInteger numbers = new AtomicInteger();
     private final @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
     private final ExecutorService pool = new ThreadPoolExecutor(0, Integer.MAX_VALUE, KEEP_IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), this::newThread);

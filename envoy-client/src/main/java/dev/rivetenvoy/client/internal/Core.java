@@ -1,0 +1,289 @@
+package dev.rivetenvoy.client.internal;
+
+import dev.rivetenvoy.client.ActorType;
+import dev.rivetenvoy.client.EnvoyConfig;
+import dev.rivetenvoy.client.EnvoyException;
+import dev.rivetenvoy.client.internal.actor.Actors;
+import dev.rivetenvoy.client.internal.actor.Journal;
+import dev.rivetenvoy.client.internal.connection.Connection;
+import dev.rivetenvoy.client.internal.connection.Link;
+import dev.rivetenvoy.client.internal.connection.Transport;
+import dev.rivetenvoy.client.internal.loop.ByteBudget;
+import dev.rivetenvoy.client.internal.loop.Deadline;
+import dev.rivetenvoy.client.internal.loop.Loop;
+import dev.rivetenvoy.client.internal.loop.Outbox;
+import dev.rivetenvoy.client.internal.loop.Scheduler;
+import dev.rivetenvoy.client.internal.loop.Tally;
+import dev.rivetenvoy.client.internal.observe.Meters;
+import dev.rivetenvoy.client.internal.observe.Tracing;
+import dev.rivetenvoy.client.internal.sql.SqlSupport;
+import dev.rivetenvoy.client.internal.storage.StorageCalls;
+import dev.rivetenvoy.client.internal.turn.Dispatcher;
+import dev.rivetenvoy.client.internal.turn.Futures;
+import dev.rivetenvoy.client.internal.turn.Threads;
+import dev.rivetenvoy.client.status.Diagnostics;
+import dev.rivetenvoy.client.status.Status;
+import dev.rivetenvoy.protocol.ToEnvoy;
+import dev.rivetenvoy.protocol.ToRivet;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A client, without its threads and sockets: joins the connection to actors, storage and tunnels, and runs the shutdown.
+ * Belongs to the loop, unless a member says otherwise.
+ */
+public final class Core implements Connection.Listener {
+    private static final Logger LOG = LoggerFactory.getLogger("dev.rivetenvoy.client.EnvoyClient");
+
+    /** A start that the engine sent before it read that this host is stopping would wait out the lost threshold. */
+    private static final Duration LATE_STARTS = Duration.ofMillis(50);
+
+    // These are thread-safe.
+    final Services services;
+    final StatusBoard status;
+    final SqlSupport sql;
+    final Meters meters;
+
+    /** Completed off the loop. */
+    final CompletableFuture<Void> started = new CompletableFuture<>();
+
+    /** Completed on the loop, as its last act. */
+    final CompletableFuture<Void> ended = new CompletableFuture<>();
+
+    final Actors actors;
+
+    private final Loop loop;
+    private final Connection connection;
+    private final Journal journal;
+    private final StorageCalls storage;
+    private final Runnable flushJournal;
+    private final Deadline drainDeadline;
+    private final Deadline lateStarts;
+    private boolean inSession;
+    private boolean everStarted;
+    private boolean greetingOutdated;
+    private boolean draining;
+    private boolean closing;
+    private @Nullable EnvoyException failure;
+
+    /** From any thread. Nothing happens before {@link #start}. */
+    public Core(EnvoyConfig config, Scheduler scheduler, Transport transport, Threads threads, RandomGenerator random) {
+        loop = new Loop(scheduler);
+        connection = new Link(config, loop, transport, random, this);
+        Dispatcher dispatcher = new Dispatcher(loop, threads, config.maxThreads(), Runtime.getRuntime().availableProcessors());
+        long bytes = config.maxBufferedBytes();
+        services = new Services(config, loop, new Outbox(loop, connection), dispatcher, new Tally(), new Tracing(config.observationRegistry()),
+                config.jsonCodec().orElseGet(JacksonJson::new), new ByteBudget(bytes), new ByteBudget(bytes / 2), new ByteBudget(bytes / 2), new SharedObjects());
+        status = new StatusBoard(dispatcher, config.statusListeners());
+        meters = new Meters(config);
+        journal = new Journal(services);
+        flushJournal = journal::flush;
+        storage = new StorageCalls(services, meters.storageObserver());
+        sql = new SqlSupport(config);
+        actors = new Actors(services, journal, storage, sql);
+        config.actors().forEach(actors::register);
+        drainDeadline = new Deadline(loop, () -> {
+            LOG.warn("The drain took over {} ms, so {} actors are aborted", config.drainTimeout().toMillis(), actors.size());
+            shutdownNow();
+        });
+        lateStarts = new Deadline(loop, loop::requestTick);
+        loop.closeTicksWith(this::closeTick);
+    }
+
+    /** From any thread. */
+    public void start() {
+        meters.bind(services, this::diagnostics);
+        loop.post(connection::start);
+    }
+
+    /** From any thread. */
+    public void register(ActorType type) {
+        actors.register(type);
+        loop.post(() -> {
+            greetingOutdated = true;
+            services.outbox().send(actors.announcement());
+            actors.typesChanged();
+        });
+    }
+
+    public void reconnectNow() {
+        connection.reconnectNow();
+    }
+
+    public void shutdown() {
+        if (!draining && !closing) {
+            beginDrain();
+            status.set(Status.DRAINING);
+            drainDeadline.set(services.config().drainTimeout());
+            lateStarts.set(LATE_STARTS);
+            actors.drain();
+        }
+    }
+
+    public void shutdownNow() {
+        if (!closing) {
+            closing = true;
+            beginDrain();
+            drainDeadline.cancel();
+            lateStarts.cancel();
+            try {
+                actors.abortAll("its host shut down");
+                services.outbox().pump(flushJournal);
+            } finally {
+                connection.close(this::end);
+            }
+        }
+    }
+
+    /** An exception escaped a task of the loop, whose state can no longer be trusted. */
+    public void bug(Throwable bug) {
+        LOG.error("The client stops because of an internal error", bug);
+        if (failure == null) {
+            failure = new EnvoyException("client.internal_error", "The client stopped because of an internal error", bug);
+        }
+        try {
+            if (closing) {
+                end();
+            } else {
+                shutdownNow();
+            }
+        } catch (Throwable again) {
+            bug.addSuppressed(again.equals(bug) ? new IllegalStateException("It happened again") : again);
+            end();
+        }
+    }
+
+    /** Exact on the loop. From elsewhere the numbers may be a moment old, which suits a gauge. */
+    public Diagnostics diagnostics() {
+        return new Diagnostics(status.get(), connection.state(), actors.size(), actors.tunnels().requests(), actors.tunnels().sockets(),
+                storage.size(), journal.retainedEvents(), journal.size(), services.dispatcher().queued(), services.dispatcher().runners(),
+                services.inbound().used(), services.responses().used() + services.messages().used());
+    }
+
+    @Override
+    public List<ToRivet> greeting() {
+        greetingOutdated = false;
+        return draining ? List.of(actors.announcement(), new ToRivet.Stopping()) : List.of(actors.announcement());
+    }
+
+    @Override
+    public void sessionBegan(ToEnvoy.Init init) {
+        inSession = true;
+        if (greetingOutdated) {
+            greeting().forEach(services.outbox()::send);
+        }
+        journal.sessionBegan();
+        storage.sessionBegan();
+        actors.sessionBegan(init);
+        actors.tunnels().sessionBegan(init);
+        if (!everStarted) {
+            everStarted = true;
+            services.dispatcher().submit(() -> started.complete(null));
+        }
+    }
+
+    @Override
+    public void received(ToEnvoy message) {
+        if (message instanceof ToEnvoy.Tunnel tunnel) {
+            actors.tunnels().received(tunnel);
+        } else if (message instanceof ToEnvoy.Kv kv) {
+            storage.answered(kv.requestId(), kv.response());
+        } else if (message instanceof ToEnvoy.Sqlite sqlite) {
+            storage.answered(sqlite.requestId(), sqlite.response());
+        } else if (message instanceof ToEnvoy.Commands commands) {
+            actors.commanded(commands.commands());
+        } else if (message instanceof ToEnvoy.AckEvents ack) {
+            journal.acknowledged(ack.checkpoints());
+        }
+    }
+
+    @Override
+    public void pinged() {
+        journal.pinged();
+    }
+
+    @Override
+    public void sessionEnded() {
+        inSession = false;
+        journal.sessionEnded();
+        storage.sessionEnded();
+        actors.tunnels().sessionEnded();
+        loop.requestTick();
+    }
+
+    @Override
+    public void leaseEnded() {
+        if (actors.size() > 0) {
+            LOG.warn("The engine has been out of reach for too long, and may run this host's {} actors elsewhere. They are aborted here", actors.size());
+            services.tally().count(Tally.Kind.FENCED_LOST_LEASE);
+        }
+        actors.abortAll("its host lost the engine");
+        if (draining) {
+            shutdownNow();
+        }
+    }
+
+    @Override
+    public void statusChanged(Status next) {
+        if (!draining) {
+            status.set(next);
+        }
+    }
+
+    @Override
+    public void failed(EnvoyException reason) {
+        if (!draining) {
+            LOG.error("{}", reason.getMessage());
+            failure = reason;
+        }
+        shutdownNow();
+    }
+
+    @Override
+    public boolean hasLiveActors() {
+        return actors.size() > 0;
+    }
+
+    private void beginDrain() {
+        if (!draining) {
+            draining = true;
+            greetingOutdated = true;
+            services.outbox().send(new ToRivet.Stopping());
+        }
+    }
+
+    private void closeTick() {
+        connection.checkLease();
+        services.outbox().pump(flushJournal);
+        if (draining && actors.size() == 0 && !(inSession && lateStarts.isSet()) && !journal.hasUnwrittenStop()) {
+            shutdownNow();
+        }
+        services.dispatcher().dispatch();
+    }
+
+    private void end() {
+        if (loop.hasEnded()) {
+            return;
+        }
+        try {
+            storage.close();
+            actors.tunnels().close();
+            services.outbox().clear();
+            journal.clear();
+        } finally {
+            status.set(failure == null ? Status.STOPPED : Status.FAILED);
+            EnvoyException unstarted = failure != null ? failure : new EnvoyException("client.stopped", "The client was stopped before the engine accepted it");
+            if (!everStarted) {
+                services.dispatcher().submit(() -> started.completeExceptionally(unstarted));
+            }
+            services.dispatcher().dispatchRemaining();
+            loop.end();
+            Futures.settle(ended, null, failure);
+        }
+    }
+}

@@ -1,0 +1,163 @@
+package dev.rivetenvoy.client.internal;
+
+import dev.rivetenvoy.client.ActorType;
+import dev.rivetenvoy.client.EnvoyClient;
+import dev.rivetenvoy.client.EnvoyConfig;
+import dev.rivetenvoy.client.internal.loop.Loop;
+import dev.rivetenvoy.client.internal.netty.EventLoopScheduler;
+import dev.rivetenvoy.client.internal.netty.NettyTransport;
+import dev.rivetenvoy.client.internal.sql.SqlSupport;
+import dev.rivetenvoy.client.internal.turn.Futures;
+import dev.rivetenvoy.client.internal.turn.SystemThreads;
+import dev.rivetenvoy.client.status.Diagnostics;
+import dev.rivetenvoy.client.status.Health;
+import dev.rivetenvoy.client.status.HostedActor;
+import dev.rivetenvoy.client.status.Status;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The {@link EnvoyClient}: gives a {@link Core} its threads and its socket, and takes them away when it has ended. */
+public final class Host implements EnvoyClient {
+    private static final Logger LOG = LoggerFactory.getLogger("dev.rivetenvoy.client.EnvoyClient");
+
+    /** How long interrupted actor code gets to end. */
+    private static final Duration ABANDON_AFTER = Duration.ofSeconds(1);
+
+    private static final long DIAGNOSTICS_SECONDS = 5;
+
+    private final EventLoopScheduler scheduler;
+    private final NettyTransport transport;
+    private final SystemThreads threads;
+    private final Core core;
+    private final Loop loop;
+    private final CompletableFuture<Void> stopped = new CompletableFuture<>();
+
+    /** The one thread that is no daemon, so that the JVM lives exactly as long as the client. */
+    private final Thread keeper = new Thread(this::cleanUpAtEnd, "envoy-client");
+
+    private final AtomicReference<@Nullable Thread> exitHook = new AtomicReference<>();
+
+    private Host(EnvoyConfig config, EventLoopScheduler scheduler) {
+        this.scheduler = scheduler;
+        transport = new NettyTransport(config, scheduler);
+        threads = new SystemThreads(config.executor().orElse(null));
+        core = new Core(config, scheduler, transport, threads, new SplittableRandom());
+        loop = core.services.loop();
+    }
+
+    public static EnvoyClient start(EnvoyConfig config) {
+        // Checked first, so that a refusal leaves no event loop behind.
+        config.actors().forEach(new SqlSupport(config)::check);
+        Host host = new Host(config, new EventLoopScheduler());
+        host.scheduler.onBug(host.core::bug);
+        host.keeper.setDaemon(false);
+        host.keeper.start();
+        host.core.start();
+        return host;
+    }
+
+    @Override public void register(ActorType type) { core.register(type); }
+
+    @Override public CompletableFuture<Void> started() { return core.started.copy(); }
+
+    @Override public CompletableFuture<Void> stopped() { return stopped.copy(); }
+
+    @Override public void shutdown() { loop.post(core::shutdown); }
+
+    @Override public void shutdownNow() { loop.post(core::shutdownNow); }
+
+    @Override
+    public void close() {
+        shutdown();
+        core.services.dispatcher().aboutToBlock();
+        try {
+            // Waiting for the keeper itself would wait for whatever the application has chained on stopped().
+            stopped.get();
+            if (!Thread.currentThread().equals(keeper)) {
+                keeper.join(ABANDON_AFTER.toMillis());
+            }
+        } catch (ExecutionException failed) {
+            LOG.debug("The client had already failed");
+        } catch (InterruptedException interrupt) {
+            shutdownNow();
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    public void drainOnJvmExit() {
+        Thread hook = new Thread(this::close, "envoy-exit");
+        if (!core.ended.isDone() && exitHook.compareAndSet(null, hook)) {
+            Runtime.getRuntime().addShutdownHook(hook);
+        }
+    }
+
+    @Override public List<HostedActor> actors() { return core.actors.describe(); }
+
+    @Override public Optional<HostedActor> actor(String actorId) { return core.actors.describe(actorId); }
+
+    @Override public boolean sleep(String actorId) { return core.actors.sleep(actorId); }
+
+    @Override public void reconnectNow() { loop.post(core::reconnectNow); }
+
+    @Override public Status status() { return core.status.get(); }
+
+    @Override public void addStatusListener(Consumer<Status> listener) { core.status.listen(listener); }
+
+    @Override
+    public Diagnostics diagnostics() {
+        // If the loop is stuck, numbers that may be stale say more than no answer does.
+        return CompletableFuture.supplyAsync(core::diagnostics, task -> {
+                    loop.post(task);
+                    loop.releaseWakes();
+                })
+                .completeOnTimeout(core.diagnostics(), DIAGNOSTICS_SECONDS, TimeUnit.SECONDS)
+                .join();
+    }
+
+    @Override public Health health() { return Health.of(status()); }
+
+    @Override public String toString() { return "EnvoyClient[" + core.services.config() + ", " + status() + "]"; }
+
+    private void cleanUpAtEnd() {
+        Optional<Throwable> failure = core.ended.handle((done, thrown) -> Optional.ofNullable(thrown)).join();
+        try {
+            scheduler.close();
+            transport.close();
+            for (Thread stuck : threads.close(ABANDON_AFTER)) {
+                Exception where = new Exception("Its stack");
+                where.setStackTrace(stuck.getStackTrace());
+                LOG.warn("Thread {} ignores its interrupt, and is abandoned", stuck.getName(), where);
+            }
+            core.services.shared().close();
+            core.sql.close();
+            core.meters.close();
+            removeExitHook();
+        } catch (InterruptedException | RuntimeException unclean) {
+            LOG.warn("The client could not release all that it held", unclean);
+        } finally {
+            Futures.settle(stopped, null, failure.orElse(null));
+        }
+    }
+
+    private void removeExitHook() {
+        Thread hook = exitHook.get();
+        try {
+            if (hook != null) {
+                Runtime.getRuntime().removeShutdownHook(hook);
+            }
+        } catch (IllegalStateException exiting) {
+            LOG.debug("The JVM is exiting, and the hook is what stopped the client");
+        }
+    }
+}

@@ -1,0 +1,229 @@
+package dev.rivetenvoy.client.internal.actor;
+
+import dev.rivetenvoy.client.Handle;
+import dev.rivetenvoy.client.internal.loop.Deadline;
+import dev.rivetenvoy.client.internal.loop.Loop;
+import dev.rivetenvoy.client.internal.turn.Futures;
+import dev.rivetenvoy.client.storage.KvEntry;
+import dev.rivetenvoy.protocol.Event;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An actor's one alarm. Its time is in the actor's storage, a local timer rings it, and the engine's alarm only makes sure
+ * that some host runs the actor then. The record is a stored format: key {@code 01}, and as its value the version byte 1
+ * and Unix milliseconds, big-endian. Belongs to the loop, unless a member says otherwise.
+ */
+final class Alarm {
+    static final byte KEY_TAG = 1;
+
+    private static final byte VERSION = 1;
+    private static final long NONE = Long.MAX_VALUE;
+
+    /** The end of the year 9999. */
+    private static final Instant LATEST = Instant.ofEpochMilli(253_402_300_799_999L);
+
+    /**
+     * Engine 3 discards an alarm that falls due while it believes that the actor runs, which it does for up to 15 s after a
+     * host has silently died. So from this long before the alarm, the engine's is kept at least this far ahead.
+     */
+    private static final long NOTICE_MS = 16_000;
+
+    private static final long GUARD_MS = 30_000;
+    private static final long FIRST_RETRY_MS = 5000;
+    private static final long MAX_RETRY_MS = 600_000;
+
+    /** Timers run on the monotonic clock, so a long one looks at the wall clock again. */
+    private static final long MAX_TIMER_MS = 600_000;
+
+    private final Generation generation;
+    private final Loop loop;
+    private final Deadline timer;
+
+    // Guarded by this.
+    private long visible = NONE;
+    private int changes;
+
+    /** The earliest time that storage may hold. */
+    private long stored = NONE;
+
+    private long engineTime = NONE;
+    private long notBefore;
+    private int failures;
+    private int unsaved;
+    private int changesApplied;
+    private boolean loaded;
+    private boolean ringing;
+    private boolean finished;
+
+    Alarm(Generation generation) {
+        this.generation = generation;
+        this.loop = generation.services.loop();
+        this.timer = new Deadline(loop, this::update);
+    }
+
+    /** From any thread. The future completes on the loop. */
+    synchronized CompletableFuture<Void> set(@Nullable Instant time) {
+        long millis = time == null ? NONE : millis(time);
+        visible = millis;
+        changes++;
+        CompletableFuture<Void> saved = new CompletableFuture<>();
+        loop.post(() -> save(millis, saved));
+        return saved;
+    }
+
+    /** From any thread. */
+    synchronized Optional<Instant> time() {
+        return visible == NONE ? Optional.empty() : Optional.of(Instant.ofEpochMilli(visible));
+    }
+
+    void load(List<KvEntry> records) {
+        for (KvEntry record : records) {
+            if (record.value().length != 1 + Long.BYTES || record.value()[0] != VERSION) {
+                throw new UncheckedIOException(new IOException("The alarm's record has a format that this release cannot read"));
+            }
+            if (changesApplied == 0 || unsaved > 0) {
+                stored = Math.min(stored, ByteBuffer.wrap(record.value()).getLong(1));
+            }
+        }
+        loaded = true;
+        show(stored);
+        update();
+    }
+
+    /** Brings the engine's alarm and the local timer in line, and rings if it is time. */
+    void update() {
+        if (finished || (!loaded && changesApplied == 0)) {
+            return;
+        }
+        long now = loop.millis();
+        long due = loaded ? Math.max(stored, notBefore) : now;
+        if (due == NONE) {
+            timer.cancel();
+            tellEngine(NONE);
+            return;
+        }
+        long next = due - NOTICE_MS;
+        if (now < next) {
+            tellEngine(due);
+        } else {
+            long least = Math.max(due, now) + NOTICE_MS;
+            if (engineTime < least || engineTime > Math.max(due, now) + GUARD_MS || (due <= now && engineTime == least)) {
+                tellEngine(due > now ? least + 1000 : now + GUARD_MS);
+            }
+            next = due > now ? due : engineTime - NOTICE_MS;
+        }
+        timer.set(Duration.ofMillis(Math.min(MAX_TIMER_MS, next - now)));
+        if (due <= now && unsaved == 0 && !ringing && generation.isRunning()) {
+            ringing = true;
+            int seen = changesApplied;
+            Handle hold = generation.holds.take(true);
+            generation.mailbox().enqueue(() -> ring(seen, hold));
+        }
+    }
+
+    /** Leaves the engine the time at which to wake the actor. Sending nothing keeps what an earlier generation set. */
+    void finish(boolean failed, boolean destroyed) {
+        finished = true;
+        timer.cancel();
+        long now = loop.millis();
+        // The start may have used up the engine's alarm, and only the unread record could tell.
+        long due = loaded ? Math.max(stored, notBefore) : now + GUARD_MS;
+        if (due != NONE && !destroyed) {
+            generation.emit(new Event.SetAlarm(failed ? Math.max(due, now + FIRST_RETRY_MS) : due));
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The result goes to the caller's future.
+    private void save(long millis, CompletableFuture<Void> saved) {
+        changesApplied++;
+        unsaved++;
+        notBefore = 0;
+        stored = Math.min(stored, millis);
+        // Events go out ahead of storage calls, so the engine hears of an earlier time before it is saved.
+        update();
+        byte[] key = {KEY_TAG};
+        CompletableFuture<Void> write = millis == NONE
+                ? generation.records().deleteAll(List.of(key))
+                : generation.records().putAll(List.of(KvEntry.of(key, ByteBuffer.allocate(1 + Long.BYTES).put(VERSION).putLong(millis).array())));
+        write.whenComplete((done, failure) -> {
+            if (--unsaved == 0) {
+                stored = failure == null ? millis : stored;
+                notBefore = failure == null ? 0 : loop.millis() + FIRST_RETRY_MS;
+                show(stored);
+                update();
+            }
+            Futures.settle(saved, done, failure);
+        });
+    }
+
+    /** In a turn. */
+    private void ring(int seen, Handle hold) {
+        boolean handled = !hide(seen) || callHandler();
+        loop.post(() -> {
+            rang(seen, handled);
+            hold.close();
+        });
+    }
+
+    private boolean callHandler() {
+        try {
+            generation.callbacks().onAlarm();
+            return true;
+        } catch (Throwable failure) {
+            if (!generation.mailbox().isClosed()) {
+                generation.log().warn("onAlarm failed, and will run again", failure);
+            }
+            return false;
+        }
+    }
+
+    private void rang(int seen, boolean handled) {
+        ringing = false;
+        failures = handled ? 0 : failures + 1;
+        synchronized (this) {
+            if (changes == seen && handled) {
+                changes++;
+                save(NONE, new CompletableFuture<>());
+                return;
+            }
+        }
+        if (!handled) {
+            notBefore = loop.millis() + Math.min(MAX_RETRY_MS, FIRST_RETRY_MS << Math.min(failures - 1, 10));
+            show(stored);
+        }
+        update();
+    }
+
+    /** Returns false if the alarm was set again since it fell due. */
+    private synchronized boolean hide(int seen) {
+        visible = changes == seen ? NONE : visible;
+        return changes == seen;
+    }
+
+    private synchronized void show(long millis) {
+        visible = changes == changesApplied && unsaved == 0 ? millis : visible;
+    }
+
+    private void tellEngine(long time) {
+        if (time != engineTime) {
+            engineTime = time;
+            generation.emit(new Event.SetAlarm(time == NONE ? null : time));
+        }
+    }
+
+    /** Rounds up, so that the alarm never rings early. */
+    private static long millis(Instant time) {
+        if (time.isAfter(LATEST)) {
+            throw new IllegalArgumentException("An alarm must be due before the year 10000, not at " + time);
+        }
+        return time.isBefore(Instant.EPOCH) ? 0 : time.plusNanos(999_999).toEpochMilli();
+    }
+}

@@ -1,0 +1,51 @@
+package dev.rivetenvoy.client.internal.connection;
+
+import dev.rivetenvoy.client.Handle;
+import dev.rivetenvoy.client.status.ConnectionState;
+import dev.rivetenvoy.protocol.ToEnvoy;
+import dev.rivetenvoy.protocol.ToRivet;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Reaches the engine. Every method, and every callback, is on the loop, and no callback comes before its call returns. */
+public interface Transport {
+    /** What becomes of one socket. It may go on after the socket was abandoned. */
+    interface Events {
+        void reached(ConnectionState.Phase phase);
+
+        /** The upgrade succeeded. */
+        void opened();
+
+        /** Bytes came, perhaps only part of a message. */
+        void inputArrived();
+
+        void received(ToEnvoy message);
+
+        /** Bytes have left for the network. This alone may come from inside {@link Wire#flush}. */
+        void wrote();
+
+        void ended(Ending ending);
+    }
+
+    /** One socket. */
+    interface Wire {
+        /** Encodes the message now, and queues it for the next flush. */
+        void send(ToRivet message);
+
+        void flush();
+
+        /** Returns how many bytes were sent and have not left for the network. */
+        long backlog();
+
+        /** Drops the socket, or the attempt to open it, without flushing. */
+        void abandon();
+
+        /** Flushes and begins the closing handshake. */
+        void close();
+    }
+
+    Wire dial(Events events);
+
+    /** Creates the pool unless it exists, through engine 2's API or engine 3's. The callback gets the failure, if any. */
+    Handle createPool(boolean engine2, Consumer<Optional<Ending>> done);
+}

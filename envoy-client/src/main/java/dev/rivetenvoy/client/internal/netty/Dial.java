@@ -1,0 +1,168 @@
+package dev.rivetenvoy.client.internal.netty;
+
+import dev.rivetenvoy.client.Handle;
+import dev.rivetenvoy.client.internal.config.EngineAddress;
+import dev.rivetenvoy.client.internal.connection.Ending;
+import dev.rivetenvoy.client.internal.connection.Transport;
+import dev.rivetenvoy.client.status.ConnectionState.Phase;
+import dev.rivetenvoy.protocol.ToEnvoy;
+import dev.rivetenvoy.protocol.ToRivet;
+import io.netty.bootstrap.Bootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.resolver.NoopAddressResolverGroup;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One socket to the engine, from asking for the token to its close. */
+@SuppressWarnings("FutureReturnValueIgnored") // A channel's failures come to its handler.
+final class Dial implements Transport.Wire {
+    /** How long an address may take before the next is tried, if there is a next. */
+    private static final int NEXT_ADDRESS_MS = 3000;
+
+    private final NettyTransport transport;
+    private final Transport.Events events;
+    private final FrameWriter frames;
+    private Handle step;
+    private @Nullable Channel channel;
+    private Optional<String> token = Optional.empty();
+    private Phase phase = Phase.TOKEN;
+    private boolean over;
+
+    Dial(NettyTransport transport, Transport.Events events) {
+        this.transport = transport;
+        this.events = events;
+        this.frames = new FrameWriter(() -> transport.scheduler.guarded(events::wrote));
+        // A supplier's message may hold the secret that it failed on.
+        this.step = transport.offLoop(transport.config::token, this::resolve,
+                failure -> end(Ending.failure("connection.no_token", "the token supplier threw " + failure.getClass().getName())));
+    }
+
+    @Override
+    public void send(ToRivet message) {
+        frames.message(message);
+    }
+
+    @Override
+    public void flush() {
+        frames.flush();
+    }
+
+    @Override
+    public long backlog() {
+        return frames.backlog();
+    }
+
+    @Override
+    public void abandon() {
+        over = true;
+        step.close();
+        frames.release();
+        if (channel != null) {
+            // From the pipeline's head, so that TLS does not wait to flush its own close.
+            ChannelHandlerContext first = channel.pipeline().firstContext();
+            (first == null ? channel : first).close();
+        }
+    }
+
+    @Override
+    public void close() {
+        frames.close(1000, "envoy.shutdown");
+        frames.flush();
+    }
+
+    /** Later, so that a failure inside a write does not end the session under the writer's feet. */
+    void end(Ending ending) {
+        if (!over) {
+            over = true;
+            transport.scheduler.execute(() -> events.ended(ending));
+        }
+    }
+
+    void fail(Throwable failure) {
+        Throwable cause = failure instanceof io.netty.handler.codec.DecoderException && failure.getCause() != null ? failure.getCause() : failure;
+        // A short token, such as the local default, is no secret, and is part of too many words.
+        String text = token.filter(secret -> secret.length() > 7).map(secret -> cause.toString().replace(secret, "***")).orElse(cause.toString());
+        end(Ending.failure("connection.failed", "in phase " + phase + ": " + text.replaceAll("\\p{Cntrl}", " ")));
+    }
+
+    boolean isOver() {
+        return over;
+    }
+
+    void reach(Phase next) {
+        phase = next;
+        events.reached(next);
+    }
+
+    void upgraded(Channel open) {
+        phase = Phase.OPEN;
+        frames.attach(open);
+        transport.scheduler.guarded(events::opened);
+    }
+
+    void pinged(byte[] payload) {
+        frames.pong(payload);
+        frames.flush();
+    }
+
+    void received(ToEnvoy message) {
+        try {
+            events.received(message);
+        } catch (Throwable bug) {
+            transport.scheduler.bug(bug);
+        }
+    }
+
+    private void resolve(Optional<String> supplied) {
+        token = supplied;
+        reach(Phase.DNS);
+        step = transport.offLoop(() -> Route.find(transport.config), route -> connect(route, 0), this::fail);
+    }
+
+    private void connect(Route route, int index) {
+        reach(Phase.TCP);
+        URI endpoint = transport.config.endpoint();
+        InetSocketAddress address = route.addresses().get(index);
+        boolean last = index == route.addresses().size() - 1;
+        EngineHandler handler = new EngineHandler(this, transport.config, transport.key, token);
+        ChannelFuture connecting = new Bootstrap()
+                .group(transport.scheduler.eventLoop)
+                .channelFactory(transport.scheduler.channels)
+                .resolver(NoopAddressResolverGroup.INSTANCE)
+                .option(ChannelOption.TCP_NODELAY, true)
+                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, last ? 0 : NEXT_ADDRESS_MS)
+                .handler(new ChannelInitializer<>() {
+                    @Override
+                    protected void initChannel(Channel made) {
+                        made.pipeline().addLast(new ChannelInboundHandlerAdapter() {
+                            @Override
+                            public void channelRead(ChannelHandlerContext context, Object bytes) {
+                                events.inputArrived();
+                                context.fireChannelRead(bytes);
+                            }
+                        });
+                        route.install(made.pipeline(), address, endpoint);
+                        handler.install(made.pipeline());
+                    }
+                })
+                .connect(route.isDirect() ? address : InetSocketAddress.createUnresolved(EngineAddress.host(endpoint), EngineAddress.port(endpoint)));
+        channel = connecting.channel();
+        connecting.addListener(done -> {
+            if (over || done.isSuccess()) {
+                return;
+            }
+            if (last) {
+                fail(done.cause());
+            } else {
+                transport.scheduler.guarded(() -> connect(route, index + 1));
+            }
+        });
+    }
+}

@@ -1,0 +1,5 @@
+/** What {@code envoy-sqlite} plugs into. Applications do not use it, and it may change in any release. */
+@NullMarked
+package dev.rivetenvoy.client.spi;
+
+import org.jspecify.annotations.NullMarked;

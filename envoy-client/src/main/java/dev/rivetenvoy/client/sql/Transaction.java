@@ -1,0 +1,17 @@
+package dev.rivetenvoy.client.sql;
+
+import dev.rivetenvoy.client.storage.StorageException;
+
+/** An open transaction. It belongs to the thread that began it, and is rolled back if that thread's turn ends first. */
+public interface Transaction extends AutoCloseable {
+    /**
+     * Commits, durably.
+     *
+     * @throws StorageException whose outcome says whether the transaction took effect
+     */
+    void commit();
+
+    /** Rolls back, unless the transaction has ended. */
+    @Override
+    void close();
+}

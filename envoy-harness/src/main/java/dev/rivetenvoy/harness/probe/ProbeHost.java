@@ -1,0 +1,22 @@
+package dev.rivetenvoy.harness.probe;
+
+import dev.rivetenvoy.client.ActorType;
+import dev.rivetenvoy.client.EnvoyClient;
+import dev.rivetenvoy.client.EnvoyConfig;
+
+/** Hosts the probe actors, with the public API and default settings. */
+public final class ProbeHost {
+    private ProbeHost() {}
+
+    public static void main(String[] args) {
+        ActorType.SqlMode sql = "remote".equals(System.getenv("PROBE_SQL")) ? ActorType.SqlMode.REMOTE : ActorType.SqlMode.AUTO;
+        EnvoyConfig config = EnvoyConfig.fromEnvironment()
+                .actor(ActorType.of("probe", Probe::new).sql(sql))
+                .actor(ActorType.of("probe-hibernating", Probe::new).sql(sql))
+                .build();
+        try (EnvoyClient envoy = EnvoyClient.start(config)) {
+            envoy.drainOnJvmExit();
+            envoy.stopped().join();
+        }
+    }
+}
