@@ -16,7 +16,6 @@ import java.util.function.Consumer;
  */
 public interface EnvoyClient extends AutoCloseable {
     /** Starts connecting, and returns at once. The client keeps the JVM alive until it has stopped. */
-    
     static EnvoyClient start(EnvoyConfig config) {
         return Host.start(config);
     }

@@ -34,13 +34,22 @@ public final class EnvoyConfig {
 
     private EnvoyConfig(Builder settings) {
         this.settings = settings;
-        address = EngineAddress.of(settings.environment, settings.endpoint, settings.namespace, settings.token, settings.pool, settings.version);
+        address = EngineAddress.of(
+                settings.environment,
+                settings.endpoint,
+                settings.namespace,
+                settings.token,
+                settings.pool,
+                settings.version);
         Supplier<String> supplier = settings.tokenSupplier;
-        token = supplier == null ? address::token : () -> Optional.of(EngineAddress.checkedToken("The supplied token", supplier.get()));
+        token = supplier == null
+                ? address::token
+                : () -> Optional.of(EngineAddress.checkedToken("The supplied token", supplier.get()));
         if (settings.sslContext != null && settings.trustedCertificates != null) {
             throw new IllegalArgumentException("Set sslContext or trustedCertificates, not both");
         }
-        sslContext = settings.trustedCertificates == null ? settings.sslContext : Trust.only(settings.trustedCertificates);
+        sslContext =
+                settings.trustedCertificates == null ? settings.sslContext : Trust.only(settings.trustedCertificates);
         Set<String> names = new HashSet<>();
         for (ActorType type : settings.actors) {
             if (!names.add(type.name())) {
@@ -83,85 +92,139 @@ public final class EnvoyConfig {
     }
 
     /** Returns the engine's address as {@code http} or {@code https}, with no user info and no trailing slash. */
-    public URI endpoint() { return address.endpoint(); }
+    public URI endpoint() {
+        return address.endpoint();
+    }
 
     /** Returns the namespace's name. */
-    public String namespace() { return address.namespace(); }
+    public String namespace() {
+        return address.namespace();
+    }
 
     /** Returns the token, if there is one. With a supplier this asks it, and so may block or throw. */
-    public Optional<String> token() { return token.get(); }
+    public Optional<String> token() {
+        return token.get();
+    }
 
     /** Returns the pool's name. */
-    public String pool() { return address.pool(); }
+    public String pool() {
+        return address.pool();
+    }
 
     /** Returns this host's version. */
-    public long version() { return address.version(); }
+    public long version() {
+        return address.version();
+    }
 
     /** Returns whether a missing pool is created. */
-    public boolean createPool() { return settings.createPool; }
+    public boolean createPool() {
+        return settings.createPool;
+    }
 
     /** Returns the TLS settings, unless the JVM's apply. */
-    public Optional<SSLContext> sslContext() { return Optional.ofNullable(sslContext); }
+    public Optional<SSLContext> sslContext() {
+        return Optional.ofNullable(sslContext);
+    }
 
     /** Returns the actor types. */
-    public List<ActorType> actors() { return List.copyOf(settings.actors); }
+    public List<ActorType> actors() {
+        return List.copyOf(settings.actors);
+    }
 
     /** Returns the listeners that hear every change of status. */
-    public List<Consumer<Status>> statusListeners() { return List.copyOf(settings.statusListeners); }
+    public List<Consumer<Status>> statusListeners() {
+        return List.copyOf(settings.statusListeners);
+    }
 
     /** Returns the application's executor for actor code. */
-    public Optional<Executor> executor() { return Optional.ofNullable(settings.executor); }
+    public Optional<Executor> executor() {
+        return Optional.ofNullable(settings.executor);
+    }
 
     /** Returns where meters go. */
-    public Optional<MeterRegistry> meterRegistry() { return Optional.ofNullable(settings.meterRegistry); }
+    public Optional<MeterRegistry> meterRegistry() {
+        return Optional.ofNullable(settings.meterRegistry);
+    }
 
     /** Returns where observations go. */
-    public ObservationRegistry observationRegistry() { return settings.observationRegistry; }
+    public ObservationRegistry observationRegistry() {
+        return settings.observationRegistry;
+    }
 
     /** Returns the application's JSON codec. */
-    public Optional<JsonCodec> jsonCodec() { return Optional.ofNullable(settings.jsonCodec); }
+    public Optional<JsonCodec> jsonCodec() {
+        return Optional.ofNullable(settings.jsonCodec);
+    }
 
     /** Returns the deadline of a storage call. */
-    public Duration storageTimeout() { return settings.storageTimeout; }
+    public Duration storageTimeout() {
+        return settings.storageTimeout;
+    }
 
     /** Returns the deadline of an actor's start. */
-    public Duration startTimeout() { return settings.startTimeout; }
+    public Duration startTimeout() {
+        return settings.startTimeout;
+    }
 
     /** Returns the deadline of an actor's stop. */
-    public Duration stopTimeout() { return settings.stopTimeout; }
+    public Duration stopTimeout() {
+        return settings.stopTimeout;
+    }
 
     /** Returns the deadline of a drain. */
-    public Duration drainTimeout() { return settings.drainTimeout; }
+    public Duration drainTimeout() {
+        return settings.drainTimeout;
+    }
 
     /** Returns how long a WebSocket send waits for room. */
-    public Duration sendTimeout() { return settings.sendTimeout; }
+    public Duration sendTimeout() {
+        return settings.sendTimeout;
+    }
 
     /** Returns the most open requests of one actor. */
-    public int maxRequestsPerActor() { return settings.maxRequestsPerActor; }
+    public int maxRequestsPerActor() {
+        return settings.maxRequestsPerActor;
+    }
 
     /** Returns the most open requests of the host. */
-    public int maxRequests() { return settings.maxRequests; }
+    public int maxRequests() {
+        return settings.maxRequests;
+    }
 
     /** Returns the most WebSockets of the host. */
-    public int maxSockets() { return settings.maxSockets; }
+    public int maxSockets() {
+        return settings.maxSockets;
+    }
 
     /** Returns the most threads in actor code. */
-    public int maxThreads() { return settings.maxThreads; }
+    public int maxThreads() {
+        return settings.maxThreads;
+    }
 
     /** Returns the largest request body that is read whole. */
-    public int maxBodyBytes() { return settings.maxBodyBytes; }
+    public int maxBodyBytes() {
+        return settings.maxBodyBytes;
+    }
 
     /** Returns the most bytes buffered for clients. */
-    public long maxBufferedBytes() { return settings.maxBufferedBytes; }
+    public long maxBufferedBytes() {
+        return settings.maxBufferedBytes;
+    }
 
     /** Returns how many messages a WebSocket sends between pauses. */
-    public int socketBurst() { return settings.socketBurst; }
+    public int socketBurst() {
+        return settings.socketBurst;
+    }
 
     /** Returns the folder under which local databases are kept. */
-    public Path sqlFolder() { return settings.sqlFolder; }
+    public Path sqlFolder() {
+        return settings.sqlFolder;
+    }
 
     /** Returns the most disk that sleeping actors' local databases take. */
-    public long sqlCacheBytes() { return settings.sqlCacheBytes; }
+    public long sqlCacheBytes() {
+        return settings.sqlCacheBytes;
+    }
 
     @Override
     public String toString() {
@@ -208,7 +271,8 @@ public final class EnvoyConfig {
         private int maxSockets = 100_000;
         private int maxThreads = 8192;
         private int maxBodyBytes = 32 << 20;
-        private long maxBufferedBytes = Math.max(16L << 20, Math.min(512L << 20, Runtime.getRuntime().maxMemory() / 4));
+        private long maxBufferedBytes =
+                Math.max(16L << 20, Math.min(512L << 20, Runtime.getRuntime().maxMemory() / 4));
         private int socketBurst = 32;
         private Path sqlFolder = Path.of(System.getProperty("java.io.tmpdir"));
         private long sqlCacheBytes = 1L << 30;
@@ -221,97 +285,188 @@ public final class EnvoyConfig {
          * Sets the engine's address, {@code scheme://[namespace[:token]@]host[:port][/path]}. The default is {@code
          * RIVET_ENGINE}, then {@code RIVET_ENDPOINT}, then {@code http://127.0.0.1:6420}.
          */
-        public Builder endpoint(String value) { endpoint = requireNonNull(value, "endpoint"); return this; }
+        public Builder endpoint(String value) {
+            endpoint = requireNonNull(value, "endpoint");
+            return this;
+        }
 
         /** Sets the namespace's name. The default is {@code RIVET_NAMESPACE}, then {@code default}. */
-        public Builder namespace(String value) { namespace = requireNonNull(value, "namespace"); return this; }
+        public Builder namespace(String value) {
+            namespace = requireNonNull(value, "namespace");
+            return this;
+        }
 
         /** Sets the token. The default is {@code RIVET_TOKEN}, then {@code default} on loopback and none elsewhere. */
-        public Builder token(String value) { token = requireNonNull(value, "token"); tokenSupplier = null; return this; }
+        public Builder token(String value) {
+            token = requireNonNull(value, "token");
+            tokenSupplier = null;
+            return this;
+        }
 
         /** Asks for the token anew at each attempt to connect and each outgoing call. The supplier may block. */
-        public Builder token(Supplier<String> supplier) { tokenSupplier = requireNonNull(supplier, "token"); token = null; return this; }
+        public Builder token(Supplier<String> supplier) {
+            tokenSupplier = requireNonNull(supplier, "token");
+            token = null;
+            return this;
+        }
 
         /** Sets the pool that this host joins. The default is {@code RIVET_POOL}, then {@code default}. */
-        public Builder pool(String value) { pool = requireNonNull(value, "pool"); return this; }
+        public Builder pool(String value) {
+            pool = requireNonNull(value, "pool");
+            return this;
+        }
 
         /**
          * Sets this host's version: new actors go to the highest in the pool. The default is {@code RIVET_NODE_VERSION},
          * then {@code RIVET_ENVOY_VERSION}, then 1.
          */
-        public Builder version(long value) { version = value; return this; }
+        public Builder version(long value) {
+            version = value;
+            return this;
+        }
 
         /** Sets whether a missing pool is created. On by default. A pool that exists is never written to. */
-        public Builder createPool(boolean value) { createPool = value; return this; }
+        public Builder createPool(boolean value) {
+            createPool = value;
+            return this;
+        }
 
         /** Sets the trust and the client certificate for TLS. The host name is always checked. */
-        public Builder sslContext(SSLContext value) { sslContext = requireNonNull(value, "sslContext"); return this; }
+        public Builder sslContext(SSLContext value) {
+            sslContext = requireNonNull(value, "sslContext");
+            return this;
+        }
 
         /** Trusts the certificates in a PEM file, such as a private CA's, in place of the JVM's. */
-        public Builder trustedCertificates(Path pem) { trustedCertificates = requireNonNull(pem, "trustedCertificates"); return this; }
+        public Builder trustedCertificates(Path pem) {
+            trustedCertificates = requireNonNull(pem, "trustedCertificates");
+            return this;
+        }
 
         /** Adds an actor type with default options. */
-        public Builder actor(String name, ActorFactory factory) { return actor(ActorType.of(name, factory)); }
+        public Builder actor(String name, ActorFactory factory) {
+            return actor(ActorType.of(name, factory));
+        }
 
         /** Adds an actor type. */
-        public Builder actor(ActorType type) { actors.add(requireNonNull(type, "actor")); return this; }
+        public Builder actor(ActorType type) {
+            actors.add(requireNonNull(type, "actor"));
+            return this;
+        }
 
         /** Adds a listener that hears every change of status from the first: in order, and never on the loop. */
-        public Builder statusListener(Consumer<Status> listener) { statusListeners.add(requireNonNull(listener, "statusListener")); return this; }
+        public Builder statusListener(Consumer<Status> listener) {
+            statusListeners.add(requireNonNull(listener, "statusListener"));
+            return this;
+        }
 
         /** Runs actor code on this executor. It must start each task on another thread without queueing it behind blocked ones. */
-        public Builder executor(Executor value) { executor = requireNonNull(value, "executor"); return this; }
+        public Builder executor(Executor value) {
+            executor = requireNonNull(value, "executor");
+            return this;
+        }
 
         /** Publishes meters here. By default there are none. */
-        public Builder meterRegistry(MeterRegistry value) { meterRegistry = requireNonNull(value, "meterRegistry"); return this; }
+        public Builder meterRegistry(MeterRegistry value) {
+            meterRegistry = requireNonNull(value, "meterRegistry");
+            return this;
+        }
 
         /** Observes requests, actions and storage calls here, for tracing. By default nothing is observed. */
-        public Builder observationRegistry(ObservationRegistry value) { observationRegistry = requireNonNull(value, "observationRegistry"); return this; }
+        public Builder observationRegistry(ObservationRegistry value) {
+            observationRegistry = requireNonNull(value, "observationRegistry");
+            return this;
+        }
 
         /** Replaces Jackson for JSON bodies and socket attachments. */
-        public Builder jsonCodec(JsonCodec value) { jsonCodec = requireNonNull(value, "jsonCodec"); return this; }
+        public Builder jsonCodec(JsonCodec value) {
+            jsonCodec = requireNonNull(value, "jsonCodec");
+            return this;
+        }
 
         /** Sets how long a KV or SQL call may take, queueing included. The default is 30 seconds. */
-        public Builder storageTimeout(Duration value) { storageTimeout = requireNonNull(value, "storageTimeout"); return this; }
+        public Builder storageTimeout(Duration value) {
+            storageTimeout = requireNonNull(value, "storageTimeout");
+            return this;
+        }
 
         /** Sets how long an actor's start may take. The default is 25 seconds; the engine gives up at 30. */
-        public Builder startTimeout(Duration value) { startTimeout = requireNonNull(value, "startTimeout"); return this; }
+        public Builder startTimeout(Duration value) {
+            startTimeout = requireNonNull(value, "startTimeout");
+            return this;
+        }
 
         /** Sets how long an actor's stop may take, up to 80% of the engine's limit. The default is 15 seconds. */
-        public Builder stopTimeout(Duration value) { stopTimeout = requireNonNull(value, "stopTimeout"); return this; }
+        public Builder stopTimeout(Duration value) {
+            stopTimeout = requireNonNull(value, "stopTimeout");
+            return this;
+        }
 
         /** Sets how long a drain may take before what is left is aborted. The default is 25 seconds. */
-        public Builder drainTimeout(Duration value) { drainTimeout = requireNonNull(value, "drainTimeout"); return this; }
+        public Builder drainTimeout(Duration value) {
+            drainTimeout = requireNonNull(value, "drainTimeout");
+            return this;
+        }
 
         /** Sets how long a WebSocket send waits for room before it closes its socket. The default is 10 seconds. */
-        public Builder sendTimeout(Duration value) { sendTimeout = requireNonNull(value, "sendTimeout"); return this; }
+        public Builder sendTimeout(Duration value) {
+            sendTimeout = requireNonNull(value, "sendTimeout");
+            return this;
+        }
 
         /** Sets how many requests one actor may have open before more get a 503. The default is 1,024. */
-        public Builder maxRequestsPerActor(int value) { maxRequestsPerActor = value; return this; }
+        public Builder maxRequestsPerActor(int value) {
+            maxRequestsPerActor = value;
+            return this;
+        }
 
         /** Sets how many requests the host may have open before more get a 503. The default is 16,384. */
-        public Builder maxRequests(int value) { maxRequests = value; return this; }
+        public Builder maxRequests(int value) {
+            maxRequests = value;
+            return this;
+        }
 
         /** Sets how many WebSockets the host may have open. The default is 100,000. */
-        public Builder maxSockets(int value) { maxSockets = value; return this; }
+        public Builder maxSockets(int value) {
+            maxSockets = value;
+            return this;
+        }
 
         /** Sets how many threads may be in actor code. New requests get a 503 from seven eighths of it. The default is 8,192. */
-        public Builder maxThreads(int value) { maxThreads = value; return this; }
+        public Builder maxThreads(int value) {
+            maxThreads = value;
+            return this;
+        }
 
         /** Sets the largest request body that can be read whole. Streams have no limit. The default is 32 MiB. */
-        public Builder maxBodyBytes(int value) { maxBodyBytes = value; return this; }
+        public Builder maxBodyBytes(int value) {
+            maxBodyBytes = value;
+            return this;
+        }
 
         /** Sets how much is buffered from and for clients. The default is a quarter of the heap, from 16 to 512 MiB. */
-        public Builder maxBufferedBytes(long value) { maxBufferedBytes = value; return this; }
+        public Builder maxBufferedBytes(long value) {
+            maxBufferedBytes = value;
+            return this;
+        }
 
         /** Sets how many messages a WebSocket sends before it pauses for a millisecond. The default is 32. */
-        public Builder socketBurst(int value) { socketBurst = value; return this; }
+        public Builder socketBurst(int value) {
+            socketBurst = value;
+            return this;
+        }
 
         /** Sets where {@code envoy-sqlite} makes its private folder. The default is the JVM's temporary folder. */
-        public Builder sqlFolder(Path value) { sqlFolder = requireNonNull(value, "sqlFolder"); return this; }
+        public Builder sqlFolder(Path value) {
+            sqlFolder = requireNonNull(value, "sqlFolder");
+            return this;
+        }
 
         /** Sets how much disk {@code envoy-sqlite} may keep for actors that are not running. The default is 1 GiB. */
-        public Builder sqlCacheBytes(long value) { sqlCacheBytes = value; return this; }
+        public Builder sqlCacheBytes(long value) {
+            sqlCacheBytes = value;
+            return this;
+        }
 
         /**
          * Returns the settings.

@@ -75,10 +75,21 @@ public final class Core implements Connection.Listener {
     public Core(EnvoyConfig config, Scheduler scheduler, Transport transport, Threads threads, RandomGenerator random) {
         loop = new Loop(scheduler);
         connection = new Link(config, loop, transport, random, this);
-        Dispatcher dispatcher = new Dispatcher(loop, threads, config.maxThreads(), Runtime.getRuntime().availableProcessors());
+        Dispatcher dispatcher = new Dispatcher(
+                loop, threads, config.maxThreads(), Runtime.getRuntime().availableProcessors());
         long bytes = config.maxBufferedBytes();
-        services = new Services(config, loop, new Outbox(loop, connection), dispatcher, new Tally(), new Tracing(config.observationRegistry()),
-                config.jsonCodec().orElseGet(JacksonJson::new), new ByteBudget(bytes), new ByteBudget(bytes / 2), new ByteBudget(bytes / 2), new SharedObjects());
+        services = new Services(
+                config,
+                loop,
+                new Outbox(loop, connection),
+                dispatcher,
+                new Tally(),
+                new Tracing(config.observationRegistry()),
+                config.jsonCodec().orElseGet(JacksonJson::new),
+                new ByteBudget(bytes),
+                new ByteBudget(bytes / 2),
+                new ByteBudget(bytes / 2),
+                new SharedObjects());
         status = new StatusBoard(dispatcher, config.statusListeners());
         meters = new Meters(config);
         journal = new Journal(services);
@@ -88,7 +99,10 @@ public final class Core implements Connection.Listener {
         actors = new Actors(services, journal, storage, sql);
         config.actors().forEach(actors::register);
         drainDeadline = new Deadline(loop, () -> {
-            LOG.warn("The drain took over {} ms, so {} actors are aborted", config.drainTimeout().toMillis(), actors.size());
+            LOG.warn(
+                    "The drain took over {} ms, so {} actors are aborted",
+                    config.drainTimeout().toMillis(),
+                    actors.size());
             shutdownNow();
         });
         lateStarts = new Deadline(loop, loop::requestTick);
@@ -144,7 +158,8 @@ public final class Core implements Connection.Listener {
     public void bug(Throwable bug) {
         LOG.error("The client stops because of an internal error", bug);
         if (failure == null) {
-            failure = new EnvoyException("client.internal_error", "The client stopped because of an internal error", bug);
+            failure =
+                    new EnvoyException("client.internal_error", "The client stopped because of an internal error", bug);
         }
         try {
             if (closing) {
@@ -160,9 +175,19 @@ public final class Core implements Connection.Listener {
 
     /** Exact on the loop. From elsewhere the numbers may be a moment old, which suits a gauge. */
     public Diagnostics diagnostics() {
-        return new Diagnostics(status.get(), connection.state(), actors.size(), actors.tunnels().requests(), actors.tunnels().sockets(),
-                storage.size(), journal.retainedEvents(), journal.size(), services.dispatcher().queued(), services.dispatcher().runners(),
-                services.inbound().used(), services.responses().used() + services.messages().used());
+        return new Diagnostics(
+                status.get(),
+                connection.state(),
+                actors.size(),
+                actors.tunnels().requests(),
+                actors.tunnels().sockets(),
+                storage.size(),
+                journal.retainedEvents(),
+                journal.size(),
+                services.dispatcher().queued(),
+                services.dispatcher().runners(),
+                services.inbound().used(),
+                services.responses().used() + services.messages().used());
     }
 
     @Override
@@ -219,7 +244,9 @@ public final class Core implements Connection.Listener {
     @Override
     public void leaseEnded() {
         if (actors.size() > 0) {
-            LOG.warn("The engine has been out of reach for too long, and may run this host's {} actors elsewhere. They are aborted here", actors.size());
+            LOG.warn(
+                    "The engine has been out of reach for too long, and may run this host's {} actors elsewhere. They are aborted here",
+                    actors.size());
             services.tally().count(Tally.Kind.FENCED_LOST_LEASE);
         }
         actors.abortAll("its host lost the engine");
@@ -277,13 +304,15 @@ public final class Core implements Connection.Listener {
             journal.clear();
         } finally {
             status.set(failure == null ? Status.STOPPED : Status.FAILED);
-            EnvoyException unstarted = failure != null ? failure : new EnvoyException("client.stopped", "The client was stopped before the engine accepted it");
+            EnvoyException unstarted = failure != null
+                    ? failure
+                    : new EnvoyException("client.stopped", "The client was stopped before the engine accepted it");
             if (!everStarted) {
                 services.dispatcher().submit(() -> started.completeExceptionally(unstarted));
             }
             services.dispatcher().dispatchRemaining();
             loop.end();
-            Futures.settle(ended, null, failure);
+            Futures.settle(ended, failure);
         }
     }
 }

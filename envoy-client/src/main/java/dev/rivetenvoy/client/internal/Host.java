@@ -66,15 +66,30 @@ public final class Host implements EnvoyClient {
         return host;
     }
 
-    @Override public void register(ActorType type) { core.register(type); }
+    @Override
+    public void register(ActorType type) {
+        core.register(type);
+    }
 
-    @Override public CompletableFuture<Void> started() { return core.started.copy(); }
+    @Override
+    public CompletableFuture<Void> started() {
+        return core.started.copy();
+    }
 
-    @Override public CompletableFuture<Void> stopped() { return stopped.copy(); }
+    @Override
+    public CompletableFuture<Void> stopped() {
+        return stopped.copy();
+    }
 
-    @Override public void shutdown() { loop.post(core::shutdown); }
+    @Override
+    public void shutdown() {
+        loop.post(core::shutdown);
+    }
 
-    @Override public void shutdownNow() { loop.post(core::shutdownNow); }
+    @Override
+    public void shutdownNow() {
+        loop.post(core::shutdownNow);
+    }
 
     @Override
     public void close() {
@@ -102,17 +117,35 @@ public final class Host implements EnvoyClient {
         }
     }
 
-    @Override public List<HostedActor> actors() { return core.actors.describe(); }
+    @Override
+    public List<HostedActor> actors() {
+        return core.actors.describe();
+    }
 
-    @Override public Optional<HostedActor> actor(String actorId) { return core.actors.describe(actorId); }
+    @Override
+    public Optional<HostedActor> actor(String actorId) {
+        return core.actors.describe(actorId);
+    }
 
-    @Override public boolean sleep(String actorId) { return core.actors.sleep(actorId); }
+    @Override
+    public boolean sleep(String actorId) {
+        return core.actors.sleep(actorId);
+    }
 
-    @Override public void reconnectNow() { loop.post(core::reconnectNow); }
+    @Override
+    public void reconnectNow() {
+        loop.post(core::reconnectNow);
+    }
 
-    @Override public Status status() { return core.status.get(); }
+    @Override
+    public Status status() {
+        return core.status.get();
+    }
 
-    @Override public void addStatusListener(Consumer<Status> listener) { core.status.listen(listener); }
+    @Override
+    public void addStatusListener(Consumer<Status> listener) {
+        core.status.listen(listener);
+    }
 
     @Override
     public Diagnostics diagnostics() {
@@ -125,12 +158,19 @@ public final class Host implements EnvoyClient {
                 .join();
     }
 
-    @Override public Health health() { return Health.of(status()); }
+    @Override
+    public Health health() {
+        return Health.of(status());
+    }
 
-    @Override public String toString() { return "EnvoyClient[" + core.services.config() + ", " + status() + "]"; }
+    @Override
+    public String toString() {
+        return "EnvoyClient[" + core.services.config() + ", " + status() + "]";
+    }
 
     private void cleanUpAtEnd() {
-        Optional<Throwable> failure = core.ended.handle((done, thrown) -> Optional.ofNullable(thrown)).join();
+        Optional<Throwable> failure =
+                core.ended.handle((done, thrown) -> Optional.ofNullable(thrown)).join();
         try {
             scheduler.close();
             transport.close();
@@ -146,7 +186,7 @@ public final class Host implements EnvoyClient {
         } catch (InterruptedException | RuntimeException unclean) {
             LOG.warn("The client could not release all that it held", unclean);
         } finally {
-            Futures.settle(stopped, null, failure.orElse(null));
+            Futures.settle(stopped, failure.orElse(null));
         }
     }
 

@@ -10,30 +10,32 @@ import org.jspecify.annotations.Nullable;
 
 /** The default codec. It takes the Jackson modules that are on the class path. */
 final class JacksonJson implements JsonCodec {
-  /** Made at first use, because loading Jackson takes longer than connecting does. */
-  private volatile @Nullable ObjectMapper mapper;
+    /** Made at first use, because loading Jackson takes longer than connecting does. */
+    private volatile @Nullable ObjectMapper mapper;
 
-  @Override
-  public byte[] write(@Nullable Object value) throws IOException {
-    return mapper().writeValueAsBytes(value);
-  }
-
-  @Override
-  public <T> @Nullable T read(byte[] json, Class<T> type) throws IOException {
-    return mapper().readValue(json, type);
-  }
-
-  private ObjectMapper mapper() {
-    ObjectMapper made = mapper;
-    if (made == null) {
-      made = JsonMapper.builder()
-          .findAndAddModules()
-          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-          .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT, DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-          .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
-          .build();
-      mapper = made;
+    @Override
+    public byte[] write(@Nullable Object value) throws IOException {
+        return mapper().writeValueAsBytes(value);
     }
-    return made;
-  }
+
+    @Override
+    public <T> @Nullable T read(byte[] json, Class<T> type) throws IOException {
+        return mapper().readValue(json, type);
+    }
+
+    private ObjectMapper mapper() {
+        ObjectMapper made = mapper;
+        if (made == null) {
+            made = JsonMapper.builder()
+                    .findAndAddModules()
+                    .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                    .disable(
+                            DeserializationFeature.ACCEPT_FLOAT_AS_INT,
+                            DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                    .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
+                    .build();
+            mapper = made;
+        }
+        return made;
+    }
 }

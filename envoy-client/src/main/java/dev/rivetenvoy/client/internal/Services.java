@@ -17,5 +17,14 @@ import dev.rivetenvoy.client.internal.turn.Dispatcher;
  * @param messages bytes of WebSocket messages that wait for the link
  */
 public record Services(
-    EnvoyConfig config, Loop loop, Outbox outbox, Dispatcher dispatcher, Tally tally, Tracing tracing, JsonCodec json,
-    ByteBudget inbound, ByteBudget responses, ByteBudget messages, SharedObjects shared) {}
+        EnvoyConfig config,
+        Loop loop,
+        Outbox outbox,
+        Dispatcher dispatcher,
+        Tally tally,
+        Tracing tracing,
+        JsonCodec json,
+        ByteBudget inbound,
+        ByteBudget responses,
+        ByteBudget messages,
+        SharedObjects shared) {}

@@ -38,13 +38,22 @@ final class StatusBoard implements Mailbox.Owner {
         }
     }
 
-    @Override public void entered() {}
+    @Override
+    public void entered() {}
 
-    @Override public void left() {}
+    @Override
+    public void left() {}
 
-    @Override public void turnEnding() {}
+    @Override
+    public void turnEnding() {}
 
-    @Override public void failed(Throwable failure) { LOG.warn("A status listener failed", failure); }
+    @Override
+    public void failed(Throwable failure) {
+        LOG.warn("A status listener failed", failure);
+    }
 
-    @Override public RuntimeException closedError() { return new IllegalStateException("Status listeners take no turns"); }
+    @Override
+    public RuntimeException closedError() {
+        return new IllegalStateException("Status listeners take no turns");
+    }
 }

@@ -44,6 +44,7 @@ public interface SqlBackend {
 
     /** Returns JDBC over the given front of this backend. */
     default DataSource dataSource(Sql sql) {
-        throw new IllegalStateException("JDBC needs envoy-sqlite on the class path, and an actor type with sql(SqlMode.LOCAL)");
+        throw new IllegalStateException(
+                "JDBC needs envoy-sqlite on the class path, and an actor type with sql(SqlMode.LOCAL)");
     }
 }

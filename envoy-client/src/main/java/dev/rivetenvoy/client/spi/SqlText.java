@@ -26,9 +26,13 @@ public record SqlText(String sql, String verb, int parameters, boolean changesSe
     }
 
     /** Returns the statement's result. SQLite's counts are those of the connection's last write, so they may not be its own. */
-    public SqlResult result(List<String> columns, List<List<@Nullable Object>> rows, long changes, @Nullable Long rowId) {
+    public SqlResult result(
+            List<String> columns, List<List<@Nullable Object>> rows, long changes, @Nullable Long rowId) {
         long own = changesRows() ? changes : 0;
-        return new SqlResult(Collections.unmodifiableList(columns), Collections.unmodifiableList(rows), own,
+        return new SqlResult(
+                Collections.unmodifiableList(columns),
+                Collections.unmodifiableList(rows),
+                own,
                 own > 0 && inserts() && rowId != null ? OptionalLong.of(rowId) : OptionalLong.empty());
     }
 

@@ -28,10 +28,14 @@ import org.jspecify.annotations.Nullable;
 /** Converts between Java's values and SQLite's five kinds, and never loses part of one silently. */
 public final class SqlValues {
     /** Of fixed width, so that the text sorts as the times do. */
-    private static final DateTimeFormatter INSTANT = new DateTimeFormatterBuilder().appendInstant(9).toFormatter(Locale.ROOT);
+    private static final DateTimeFormatter INSTANT =
+            new DateTimeFormatterBuilder().appendInstant(9).toFormatter(Locale.ROOT);
 
     private static final DateTimeFormatter TIMESTAMP = new DateTimeFormatterBuilder()
-            .append(DateTimeFormatter.ISO_LOCAL_DATE_TIME).optionalStart().appendOffsetId().toFormatter(Locale.ROOT);
+            .append(DateTimeFormatter.ISO_LOCAL_DATE_TIME)
+            .optionalStart()
+            .appendOffsetId()
+            .toFormatter(Locale.ROOT);
 
     private static final Map<Class<?>, Function<Object, Object>> READERS = Map.ofEntries(
             Map.entry(Object.class, value -> value),
@@ -68,7 +72,11 @@ public final class SqlValues {
      * @throws IllegalArgumentException if its type has no such form
      */
     public static @Nullable Object toSql(@Nullable Object value) {
-        if (value == null || value instanceof String || value instanceof Long || value instanceof Double || value instanceof byte[]) {
+        if (value == null
+                || value instanceof String
+                || value instanceof Long
+                || value instanceof Double
+                || value instanceof byte[]) {
             return value;
         } else if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
             return ((Number) value).longValue();
@@ -86,10 +94,13 @@ public final class SqlValues {
             return number.longValue();
         } else if (value instanceof Optional<?> optional) {
             return toSql(optional.orElse(null));
-        } else if (value instanceof CharSequence || value instanceof Character || (value.getClass() != Object.class && READERS.containsKey(value.getClass()))) {
+        } else if (value instanceof CharSequence
+                || value instanceof Character
+                || (value.getClass() != Object.class && READERS.containsKey(value.getClass()))) {
             return value.toString();
         }
-        throw new IllegalArgumentException("An SQL parameter cannot be a " + value.getClass().getName());
+        throw new IllegalArgumentException(
+                "An SQL parameter cannot be a " + value.getClass().getName());
     }
 
     /** Returns whether one column can be read as the type. */
@@ -117,8 +128,11 @@ public final class SqlValues {
             return reader.apply(value);
         } catch (ClassCastException | ArithmeticException | IllegalArgumentException | DateTimeException unfit) {
             // Without the cause, whose message would quote the value.
-            String kind = value instanceof Long ? "an integer" : value instanceof Double ? "a real" : value instanceof String ? "text" : "a blob";
-            throw new IllegalArgumentException("Column " + column + " holds " + kind + " that does not fit a " + type.getSimpleName());
+            String kind = value instanceof Long
+                    ? "an integer"
+                    : value instanceof Double ? "a real" : value instanceof String ? "text" : "a blob";
+            throw new IllegalArgumentException(
+                    "Column " + column + " holds " + kind + " that does not fit a " + type.getSimpleName());
         }
     }
 
@@ -132,11 +146,15 @@ public final class SqlValues {
 
     /** SQLite's own times have a space for the T, and are in UTC. */
     private static OffsetDateTime timestamp(Object value) {
-        TemporalAccessor parsed = TIMESTAMP.parseBest(((String) value).replace(' ', 'T'), OffsetDateTime::from, LocalDateTime::from);
+        TemporalAccessor parsed =
+                TIMESTAMP.parseBest(((String) value).replace(' ', 'T'), OffsetDateTime::from, LocalDateTime::from);
         return parsed instanceof LocalDateTime local ? local.atOffset(ZoneOffset.UTC) : (OffsetDateTime) parsed;
     }
 
     private static Object constant(Class<?> type, Object name) {
-        return Arrays.stream(type.getEnumConstants()).filter(each -> ((Enum<?>) each).name().equals(name)).findFirst().orElseThrow(IllegalArgumentException::new);
+        return Arrays.stream(type.getEnumConstants())
+                .filter(each -> ((Enum<?>) each).name().equals(name))
+                .findFirst()
+                .orElseThrow(IllegalArgumentException::new);
     }
 }

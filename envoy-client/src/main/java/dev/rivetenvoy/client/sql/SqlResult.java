@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param changes how many rows it inserted, updated or deleted
  * @param lastInsertRowId the row id of the last row that it inserted
  */
-public record SqlResult(List<String> columns, List<List<@Nullable Object>> rows, long changes, OptionalLong lastInsertRowId) {
+public record SqlResult(
+        List<String> columns, List<List<@Nullable Object>> rows, long changes, OptionalLong lastInsertRowId) {
     /** Returns the rows as {@link Sql#query} reads them. */
     public <T> List<T> as(Class<T> type) {
         Function<List<@Nullable Object>, @Nullable T> reader = RowReader.of(type, columns);
@@ -25,7 +26,8 @@ public record SqlResult(List<String> columns, List<List<@Nullable Object>> rows,
         for (List<@Nullable Object> row : rows) {
             T value = reader.apply(row);
             if (value == null) {
-                throw new IllegalArgumentException("Column " + columns.get(0) + " is NULL in row " + (all.size() + 1) + "; read it into a record");
+                throw new IllegalArgumentException(
+                        "Column " + columns.get(0) + " is NULL in row " + (all.size() + 1) + "; read it into a record");
             }
             all.add(value);
         }
@@ -34,6 +36,8 @@ public record SqlResult(List<String> columns, List<List<@Nullable Object>> rows,
 
     /** Returns the first row as {@link Sql#queryFirst} reads it. */
     public <T> Optional<T> first(Class<T> type) {
-        return rows.isEmpty() ? Optional.empty() : Optional.ofNullable(RowReader.of(type, columns).apply(rows.get(0)));
+        return rows.isEmpty()
+                ? Optional.empty()
+                : Optional.ofNullable(RowReader.of(type, columns).apply(rows.get(0)));
     }
 }

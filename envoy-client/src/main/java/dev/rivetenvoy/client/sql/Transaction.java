@@ -11,6 +11,9 @@ public interface Transaction extends AutoCloseable {
      */
     void commit();
 
+    /** Returns whether this thread's calls join the transaction: false once it has ended, and on any other thread. */
+    boolean isOpen();
+
     /** Rolls back, unless the transaction has ended. */
     @Override
     void close();

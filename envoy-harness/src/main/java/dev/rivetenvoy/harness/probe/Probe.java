@@ -37,7 +37,11 @@ public final class Probe implements ActorCallbacks {
 
     public Probe(ActorContext context) {
         this.context = context;
-        info = new Info(context.id(), ProcessHandle.current().pid(), Long.toHexString(ThreadLocalRandom.current().nextLong()), context.now().toEpochMilli());
+        info = new Info(
+                context.id(),
+                ProcessHandle.current().pid(),
+                Long.toHexString(ThreadLocalRandom.current().nextLong()),
+                context.now().toEpochMilli());
     }
 
     @Override
@@ -49,12 +53,13 @@ public final class Probe implements ActorCallbacks {
             case "echo" -> echo(request);
             case "digest" -> digest(request);
             case "bytes" -> Response.stream(out -> counted(() -> writePattern(out, number(request, "n"))));
-            case "ticks" -> Response.events(events -> counted(() -> {
-                for (long i = 0; i < number(request, "n"); i++) {
-                    events.send(Long.toString(i));
-                    Thread.sleep(number(request, "everyMs"));
-                }
-            }));
+            case "ticks" ->
+                Response.events(events -> counted(() -> {
+                    for (long i = 0; i < number(request, "n"); i++) {
+                        events.send(Long.toString(i));
+                        Thread.sleep(number(request, "everyMs"));
+                    }
+                }));
             case "streams" -> Response.json(Map.of("open", writers.get()));
             case "slow" -> {
                 pause(number(request, "ms"));
@@ -62,12 +67,13 @@ public final class Probe implements ActorCallbacks {
             }
             case "status" -> Response.status(Integer.parseInt(path.get(1)));
             case "fail" -> throw new IllegalStateException("secret-detail");
-            case "fail-midway" -> Response.stream(out -> {
-                out.write("partial".getBytes(UTF_8));
-                out.flush();
-                Thread.sleep(100);
-                throw new IllegalStateException("secret-detail");
-            });
+            case "fail-midway" ->
+                Response.stream(out -> {
+                    out.write("partial".getBytes(UTF_8));
+                    out.flush();
+                    Thread.sleep(100);
+                    throw new IllegalStateException("secret-detail");
+                });
             case "kv", "kv-fill", "sql", "sql-transaction" -> StorageRoutes.serve(context, request, path);
             case "alarm" -> done(() -> context.setAlarm(context.now().plusMillis(number(request, "inMs"))));
             case "sleep" -> done(context::sleep);
@@ -94,7 +100,8 @@ public final class Probe implements ActorCallbacks {
         switch (words[0]) {
             case "!instance" -> socket.send(info.instance);
             case "!close" -> socket.close(Integer.parseInt(words[1]), words.length > 2 ? words[2] : "");
-            case "!burst" -> IntStream.range(0, Integer.parseInt(words[1])).forEach(i -> socket.send(Integer.toString(i)));
+            case "!burst" ->
+                IntStream.range(0, Integer.parseInt(words[1])).forEach(i -> socket.send(Integer.toString(i)));
             default -> socket.send(message);
         }
     }
@@ -109,8 +116,12 @@ public final class Probe implements ActorCallbacks {
     }
 
     private static Response echo(Request request) {
-        Response response = Response.stream(request.body()::transferTo).withHeader("x-method", request.method()).withHeader("x-query", request.rawQuery());
-        return request.header("x-echo").map(value -> response.withHeader("x-echo", value)).orElse(response);
+        Response response = Response.stream(request.body()::transferTo)
+                .withHeader("x-method", request.method())
+                .withHeader("x-query", request.rawQuery());
+        return request.header("x-echo")
+                .map(value -> response.withHeader("x-echo", value))
+                .orElse(response);
     }
 
     private Response digest(Request request) throws Exception {

@@ -9,7 +9,8 @@ public final class ProbeHost {
     private ProbeHost() {}
 
     public static void main(String[] args) {
-        ActorType.SqlMode sql = "remote".equals(System.getenv("PROBE_SQL")) ? ActorType.SqlMode.REMOTE : ActorType.SqlMode.AUTO;
+        ActorType.SqlMode sql =
+                "remote".equals(System.getenv("PROBE_SQL")) ? ActorType.SqlMode.REMOTE : ActorType.SqlMode.AUTO;
         EnvoyConfig config = EnvoyConfig.fromEnvironment()
                 .actor(ActorType.of("probe", Probe::new).sql(sql))
                 .actor(ActorType.of("probe-hibernating", Probe::new).sql(sql))

@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The probe's KV and SQL routes. */
 final class StorageRoutes {
-    private record Query(String sql, @Nullable List<Object> params, @Nullable Integer times) {
+    private record Query(
+            String sql,
+            @Nullable List<Object> params,
+            @Nullable Integer times) {
         SqlResult run(Sql database) {
             return database.execute(sql, params == null ? new Object[0] : params.toArray());
         }
@@ -31,7 +34,10 @@ final class StorageRoutes {
     static Response serve(ActorContext context, Request request, List<String> path) throws Exception {
         try {
             return switch (path.get(0)) {
-                case "kv" -> path.size() == 1 ? list(context.kv(), request) : entry(context.kv(), request, String.join("/", path.subList(1, path.size())));
+                case "kv" ->
+                    path.size() == 1
+                            ? list(context.kv(), request)
+                            : entry(context.kv(), request, String.join("/", path.subList(1, path.size())));
                 case "kv-fill" -> Probe.done(() -> context.runOutsideTurn(() -> fill(context.kv(), request)));
                 case "sql" -> query(context.sql(), request.json(Query.class));
                 default -> transaction(context.sql(), request.json(Script.class));
@@ -53,14 +59,18 @@ final class StorageRoutes {
         KvRange range = KvRange.prefix(request.query("prefix").orElse(""));
         boolean reverse = request.query("reverse").map(Boolean::parseBoolean).orElse(false);
         int limit = request.query("limit").map(Integer::parseInt).orElse(Integer.MAX_VALUE);
-        return Response.json(kv.page(reverse ? range.reverse() : range, limit).entries().stream().map(KvEntry::keyString).toList());
+        return Response.json(kv.page(reverse ? range.reverse() : range, limit).entries().stream()
+                .map(KvEntry::keyString)
+                .toList());
     }
 
     private static void fill(Kv kv, Request request) {
         String prefix = request.query("prefix").orElse("");
         long count = Probe.number(request, "n");
         for (long from = 0; from < count; from += 100) {
-            kv.putAll(LongStream.range(from, Math.min(count, from + 100)).mapToObj(i -> KvEntry.of(String.format(Locale.ROOT, "%s%06d", prefix, i), "x")).toList());
+            kv.putAll(LongStream.range(from, Math.min(count, from + 100))
+                    .mapToObj(i -> KvEntry.of(String.format(Locale.ROOT, "%s%06d", prefix, i), "x"))
+                    .toList());
         }
     }
 

@@ -132,7 +132,8 @@ public final class Actors {
         return generation != null;
     }
 
-    @Nullable ActorType type(String name) {
+    @Nullable
+    ActorType type(String name) {
         return types.get(name);
     }
 
@@ -152,20 +153,29 @@ public final class Actors {
             services.tally().count(Tally.Kind.DROPPED_REPLAYED_COMMAND);
             return;
         }
-        if (known != null && known.createTs == Long.MIN_VALUE && checkpoint.index() <= known.commandIndex && start.preloadedKv() == null) {
+        if (known != null
+                && known.createTs == Long.MIN_VALUE
+                && checkpoint.index() <= known.commandIndex
+                && start.preloadedKv() == null) {
             // Its stop overtook it, and was answered.
             journal.commanded(known, checkpoint.index());
             return;
         }
         Generation other = live.get(checkpoint.actorId());
-        boolean outdated = other != null && other.page.generation > checkpoint.generation() && other.page.createTs >= start.createTs();
+        boolean outdated = other != null
+                && other.page.generation > checkpoint.generation()
+                && other.page.createTs >= start.createTs();
         if (other != null && !outdated) {
+            other.log().warn("The engine has started the actor again, so this start is aborted", null);
             other.abort("a newer start replaced it");
         }
         Journal.Page page = journal.open(checkpoint, start.createTs());
         journal.commanded(page, checkpoint.index());
         if (outdated || alreadyLost) {
-            journal.emit(page, new Event.Stopped(false, outdated ? "a newer generation runs here" : "it was lost before it started"));
+            journal.emit(
+                    page,
+                    new Event.Stopped(
+                            false, outdated ? "a newer generation runs here" : "it was lost before it started"));
             return;
         }
         Generation generation = new Generation(this, page, start);

@@ -87,7 +87,8 @@ final class Alarm {
     void load(List<KvEntry> records) {
         for (KvEntry record : records) {
             if (record.value().length != 1 + Long.BYTES || record.value()[0] != VERSION) {
-                throw new UncheckedIOException(new IOException("The alarm's record has a format that this release cannot read"));
+                throw new UncheckedIOException(
+                        new IOException("The alarm's record has a format that this release cannot read"));
             }
             if (changesApplied == 0 || unsaved > 0) {
                 stored = Math.min(stored, ByteBuffer.wrap(record.value()).getLong(1));
@@ -115,7 +116,9 @@ final class Alarm {
             tellEngine(due);
         } else {
             long least = Math.max(due, now) + NOTICE_MS;
-            if (engineTime < least || engineTime > Math.max(due, now) + GUARD_MS || (due <= now && engineTime == least)) {
+            if (engineTime < least
+                    || engineTime > Math.max(due, now) + GUARD_MS
+                    || (due <= now && engineTime == least)) {
                 tellEngine(due > now ? least + 1000 : now + GUARD_MS);
             }
             next = due > now ? due : engineTime - NOTICE_MS;
@@ -152,7 +155,14 @@ final class Alarm {
         byte[] key = {KEY_TAG};
         CompletableFuture<Void> write = millis == NONE
                 ? generation.records().deleteAll(List.of(key))
-                : generation.records().putAll(List.of(KvEntry.of(key, ByteBuffer.allocate(1 + Long.BYTES).put(VERSION).putLong(millis).array())));
+                : generation
+                        .records()
+                        .putAll(List.of(KvEntry.of(
+                                key,
+                                ByteBuffer.allocate(1 + Long.BYTES)
+                                        .put(VERSION)
+                                        .putLong(millis)
+                                        .array())));
         write.whenComplete((done, failure) -> {
             if (--unsaved == 0) {
                 stored = failure == null ? millis : stored;
@@ -160,7 +170,7 @@ final class Alarm {
                 show(stored);
                 update();
             }
-            Futures.settle(saved, done, failure);
+            Futures.settle(saved, failure);
         });
     }
 

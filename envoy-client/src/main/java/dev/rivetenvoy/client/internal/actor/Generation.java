@@ -38,7 +38,12 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
 
     private static final ActorCallbacks NOT_STARTED = new ActorCallbacks() {};
 
-    private enum State { STARTING, RUNNING, STOPPING, FINISHED }
+    private enum State {
+        STARTING,
+        RUNNING,
+        STOPPING,
+        FINISHED
+    }
 
     final Actors host;
     final Services services;
@@ -75,7 +80,9 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
         this.services = host.services;
         this.page = page;
         Command.PreloadedKv preloaded = start.preloadedKv();
-        boolean isNew = preloaded != null && preloaded.entries().isEmpty() && preloaded.requestedPrefixes().stream().anyMatch(prefix -> prefix.length == 0);
+        boolean isNew = preloaded != null
+                && preloaded.entries().isEmpty()
+                && preloaded.requestedPrefixes().stream().anyMatch(prefix -> prefix.length == 0);
         log = new ActorLog(start.name(), page.actorId, page.generation);
         mailbox = new Mailbox(services.dispatcher(), this);
         lane = new StorageLane(host.storage, this, isNew);
@@ -90,7 +97,8 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
     @SuppressWarnings("FutureReturnValueIgnored") // The stage handles every result.
     void begin(List<Long> hibernating) {
         // Beside the start hook, so that a wake pays for one round trip and not two.
-        records().page(KvRange.all(), Integer.MAX_VALUE)
+        records()
+                .page(KvRange.all(), Integer.MAX_VALUE)
                 .whenComplete((records, failure) -> services.loop().post(() -> loaded(records, failure, hibernating)));
         findType();
         if (type == null) {
@@ -126,6 +134,7 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
     }
 
     void stop(Command.StopCause cause) {
+        log.debug("Told to stop: " + cause);
         if (cause == Command.StopCause.LOST) {
             toldToDestroy = false;
             log.warn("The engine gave up on this start", null);
@@ -166,6 +175,7 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
             return;
         }
         state = State.FINISHED;
+        log.debug(failure == null ? "Stopped" : "Aborted, because " + failure);
         stopping = true;
         timer.cancel();
         if (stop != null) {
@@ -218,7 +228,12 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
 
     /** From any thread. */
     HostedActor describe() {
-        return new HostedActor(id(), log.name(), page.generation, tunnels.requests(), tunnels.webSockets().size());
+        return new HostedActor(
+                id(),
+                log.name(),
+                page.generation,
+                tunnels.requests(),
+                tunnels.webSockets().size());
     }
 
     /** From any thread: something that a stop may be waiting for has ended. */
@@ -232,17 +247,35 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
         }
     }
 
-    @Override public String id() { return page.actorId; }
+    @Override
+    public String id() {
+        return page.actorId;
+    }
 
-    @Override public ActorLog log() { return log; }
+    @Override
+    public ActorLog log() {
+        return log;
+    }
 
-    @Override public Mailbox mailbox() { return mailbox; }
+    @Override
+    public Mailbox mailbox() {
+        return mailbox;
+    }
 
-    @Override public ActorCallbacks callbacks() { return callbacks; }
+    @Override
+    public ActorCallbacks callbacks() {
+        return callbacks;
+    }
 
-    @Override public KvCalls records() { return new KvCalls(lane, KeySpace.RECORDS); }
+    @Override
+    public KvCalls records() {
+        return new KvCalls(lane, KeySpace.RECORDS);
+    }
 
-    @Override public StorageAccess storage() { return storage; }
+    @Override
+    public StorageAccess storage() {
+        return storage;
+    }
 
     @Override
     public void tunnelActivity() {
@@ -256,28 +289,46 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
         abort("the engine disowned it");
     }
 
-    @Override public void storageIdle() { workEnded(); }
+    @Override
+    public void storageIdle() {
+        workEnded();
+    }
 
-    @Override public void entered() { log.enter(); }
+    @Override
+    public void entered() {
+        log.enter();
+    }
 
-    @Override public void left() { storage.abandonTransaction(); log.leave(); }
+    @Override
+    public void left() {
+        storage.abandonTransaction();
+        log.leave();
+    }
 
     @Override
     public void turnEnding() {
-        try { storage.abandonTransaction(); context.turnListener().onTurnEnd();
+        try {
+            storage.abandonTransaction();
+            context.turnListener().onTurnEnd();
         } catch (Throwable failure) {
             crash("The turn listener failed", failure);
         }
     }
 
-    @Override public void failed(Throwable failure) { crash("A turn failed", failure); }
+    @Override
+    public void failed(Throwable failure) {
+        crash("A turn failed", failure);
+    }
 
     @Override
     public RuntimeException closedError() {
         return new EnvoyException("actor.stopped", "This start of " + log + " is stopping or has finished");
     }
 
-    @Override public String toString() { return log.toString(); }
+    @Override
+    public String toString() {
+        return log.toString();
+    }
 
     private void runStartHook(ActorType found) {
         try {
@@ -342,7 +393,9 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
 
     private void timeIsUp() {
         if (state == State.STARTING) {
-            String why = type == null ? "no actor of that name is registered" : "the start took over " + services.config().startTimeout().toMillis() + " ms";
+            String why = type == null
+                    ? "no actor of that name is registered"
+                    : "the start took over " + services.config().startTimeout().toMillis() + " ms";
             log.warn("The start failed: " + why, null);
             abort(why);
             return;
@@ -357,6 +410,10 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
     }
 
     private static List<KvEntry> withTag(KvPage records, byte tag) {
-        return records.entries().isEmpty() ? List.of() : records.entries().stream().filter(entry -> entry.key().length > 0 && entry.key()[0] == tag).toList();
+        return records.entries().isEmpty()
+                ? List.of()
+                : records.entries().stream()
+                        .filter(entry -> entry.key().length > 0 && entry.key()[0] == tag)
+                        .toList();
     }
 }

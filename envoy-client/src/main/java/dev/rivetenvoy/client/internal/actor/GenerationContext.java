@@ -40,21 +40,45 @@ final class GenerationContext implements ActorContext {
         this.input = input;
     }
 
-    @Override public String id() { return generation.id(); }
+    @Override
+    public String id() {
+        return generation.id();
+    }
 
-    @Override public String name() { return generation.log().name(); }
+    @Override
+    public String name() {
+        return generation.log().name();
+    }
 
-    @Override public Optional<String> key() { return Optional.ofNullable(key); }
+    @Override
+    public Optional<String> key() {
+        return Optional.ofNullable(key);
+    }
 
-    @Override public long generation() { return generation.page.generation; }
+    @Override
+    public long generation() {
+        return generation.page.generation;
+    }
 
-    @Override public Instant createdAt() { return generation.storage.createdAt(); }
+    @Override
+    public Instant createdAt() {
+        return generation.storage.createdAt();
+    }
 
-    @Override public Optional<byte[]> input() { return Optional.ofNullable(input).map(byte[]::clone); }
+    @Override
+    public Optional<byte[]> input() {
+        return Optional.ofNullable(input).map(byte[]::clone);
+    }
 
-    @Override public Instant now() { return Instant.ofEpochMilli(generation.services.loop().millis()); }
+    @Override
+    public Instant now() {
+        return Instant.ofEpochMilli(generation.services.loop().millis());
+    }
 
-    @Override public EnvoyConfig config() { return generation.services.config(); }
+    @Override
+    public EnvoyConfig config() {
+        return generation.services.config();
+    }
 
     @Override
     public <T extends AutoCloseable> T shared(Class<T> type, Supplier<T> factory) {
@@ -64,12 +88,18 @@ final class GenerationContext implements ActorContext {
     @Override
     public synchronized Kv kv() {
         if (kv == null) {
-            kv = new KvHandle(new KvCalls(generation.lane, KeySpace.DEFAULT), generation.storage, generation.services.dispatcher());
+            kv = new KvHandle(
+                    new KvCalls(generation.lane, KeySpace.DEFAULT),
+                    generation.storage,
+                    generation.services.dispatcher());
         }
         return kv;
     }
 
-    @Override public Sql sql() { return generation.storage.sql(); }
+    @Override
+    public Sql sql() {
+        return generation.storage.sql();
+    }
 
     @Override
     public void setAlarm(Instant time) {
@@ -81,7 +111,10 @@ final class GenerationContext implements ActorContext {
         return generation.services.dispatcher().offLoop(generation.alarm.set(time));
     }
 
-    @Override public void clearAlarm() { generation.storage.await(generation.alarm.set(null)); }
+    @Override
+    public void clearAlarm() {
+        generation.storage.await(generation.alarm.set(null));
+    }
 
     @Override
     public Optional<Instant> alarm() {
@@ -89,7 +122,10 @@ final class GenerationContext implements ActorContext {
         return generation.alarm.time();
     }
 
-    @Override public void sleep() { generation.services.loop().post(generation::requestSleep); }
+    @Override
+    public void sleep() {
+        generation.services.loop().post(generation::requestSleep);
+    }
 
     @Override
     public void destroy() {
@@ -98,15 +134,30 @@ final class GenerationContext implements ActorContext {
         }
     }
 
-    @Override public void crash(Throwable cause) { generation.crash("The actor crashed", cause); }
+    @Override
+    public void crash(Throwable cause) {
+        generation.crash("The actor crashed", cause);
+    }
 
-    @Override public boolean isStopping() { return generation.isStopping(); }
+    @Override
+    public boolean isStopping() {
+        return generation.isStopping();
+    }
 
-    @Override public Handle keepAwake() { return generation.holds.take(false); }
+    @Override
+    public Handle keepAwake() {
+        return generation.holds.take(false);
+    }
 
-    @Override public Handle admitWork() { return generation.holds.take(true); }
+    @Override
+    public Handle admitWork() {
+        return generation.holds.take(true);
+    }
 
-    @Override public Handle after(Duration delay, Task task) { return work().inTurnAfter(delay, false, task); }
+    @Override
+    public Handle after(Duration delay, Task task) {
+        return work().inTurnAfter(delay, false, task);
+    }
 
     @Override
     public Handle every(Duration period, Task task) {
@@ -116,11 +167,20 @@ final class GenerationContext implements ActorContext {
         return work().inTurnAfter(period, true, task);
     }
 
-    @Override public Handle afterOutsideTurn(Duration delay, Task task) { return work().besideAfter(delay, task); }
+    @Override
+    public Handle afterOutsideTurn(Duration delay, Task task) {
+        return work().besideAfter(delay, task);
+    }
 
-    @Override public void post(Task task) { work().post(task); }
+    @Override
+    public void post(Task task) {
+        work().post(task);
+    }
 
-    @Override public void background(Task task) { work().background(task); }
+    @Override
+    public void background(Task task) {
+        work().background(task);
+    }
 
     @Override
     public <T extends @Nullable Object, E extends Exception> T outsideTurn(Work<T, E> body) throws E {
@@ -132,13 +192,25 @@ final class GenerationContext implements ActorContext {
         return generation.mailbox().inTurn(body);
     }
 
-    @Override public boolean holdsTurn() { return generation.mailbox().holdsTurn(); }
+    @Override
+    public boolean holdsTurn() {
+        return generation.mailbox().holdsTurn();
+    }
 
-    @Override public <T extends @Nullable Object> T await(CompletableFuture<T> future) { return generation.storage.await(future); }
+    @Override
+    public <T extends @Nullable Object> T await(CompletableFuture<T> future) {
+        return generation.storage.await(future);
+    }
 
-    @Override public void setTurnListener(TurnListener listener) { turnListener = requireNonNull(listener, "listener"); }
+    @Override
+    public void setTurnListener(TurnListener listener) {
+        turnListener = requireNonNull(listener, "listener");
+    }
 
-    @Override public void onFinished(Runnable listener) { generation.storage.onFinished(destroyed -> listener.run()); }
+    @Override
+    public void onFinished(Runnable listener) {
+        generation.storage.onFinished(destroyed -> listener.run());
+    }
 
     @Override
     public List<WebSocket> webSockets() {
@@ -146,15 +218,26 @@ final class GenerationContext implements ActorContext {
         return generation.tunnels.webSockets();
     }
 
-    @Override public String toString() { return generation.toString(); }
+    @Override
+    public String toString() {
+        return generation.toString();
+    }
 
-    TurnListener turnListener() { return turnListener; }
+    TurnListener turnListener() {
+        return turnListener;
+    }
 
-    void stopTimers() { work().stop(false); }
+    void stopTimers() {
+        work().stop(false);
+    }
 
-    void dropPostedTasks() { work().dropPosted(); }
+    void dropPostedTasks() {
+        work().dropPosted();
+    }
 
-    void finish() { work().stop(true); }
+    void finish() {
+        work().stop(true);
+    }
 
     private synchronized LocalWork work() {
         if (work == null) {

@@ -18,29 +18,45 @@ import org.jspecify.annotations.Nullable;
 /** A generation's {@link StorageAccess}, and its database. */
 final class GenerationStorage implements StorageAccess {
     private final Generation generation;
-    
 
     // Guarded by this.
     private final List<Consumer<Boolean>> listeners = new ArrayList<>(0);
     private volatile @Nullable SqlHandle sql;
     private @Nullable Boolean destroyed;
 
-    GenerationStorage(Generation generation) { this.generation = generation;
+    GenerationStorage(Generation generation) {
+        this.generation = generation;
     }
 
-    @Override public String namespace() { return generation.services.config().namespace(); }
+    @Override
+    public String namespace() {
+        return generation.services.config().namespace();
+    }
 
-    @Override public String actorId() { return generation.id(); }
+    @Override
+    public String actorId() {
+        return generation.id();
+    }
 
-    @Override public long generation() { return generation.page.generation; }
+    @Override
+    public long generation() {
+        return generation.page.generation;
+    }
 
-    @Override public Instant createdAt() { return Instant.ofEpochMilli(generation.page.createTs); }
+    @Override
+    public Instant createdAt() {
+        return Instant.ofEpochMilli(generation.page.createTs);
+    }
 
-    @Override public long nowMillis() { return generation.services.loop().millis(); }
+    @Override
+    public long nowMillis() {
+        return generation.services.loop().millis();
+    }
 
-    
-
-    @Override public boolean isFenced() { return generation.mailbox().isClosed(); }
+    @Override
+    public boolean isFenced() {
+        return generation.mailbox().isClosed();
+    }
 
     @Override
     public CompletableFuture<SqliteReply> sqlite(SqliteRequest request, long session) {
@@ -50,7 +66,9 @@ final class GenerationStorage implements StorageAccess {
     @Override
     public <T extends @Nullable Object> T await(CompletableFuture<T> future) {
         if (!generation.services.dispatcher().await(future)) {
-            throw new StorageException(StorageException.Outcome.UNKNOWN, "storage.interrupted",
+            throw new StorageException(
+                    StorageException.Outcome.UNKNOWN,
+                    "storage.interrupted",
                     "A call of " + generation + " was interrupted; it may have been applied");
         }
         try {
@@ -59,7 +77,8 @@ final class GenerationStorage implements StorageAccess {
             Throwable cause = Futures.cause(wrapped);
             if (cause instanceof StorageException failure) {
                 // Made again, because the original has the loop's stack and not the caller's.
-                throw new StorageException(failure.outcome(), failure.code(), String.valueOf(failure.getMessage()), failure.getCause());
+                throw new StorageException(
+                        failure.outcome(), failure.code(), String.valueOf(failure.getMessage()), failure.getCause());
             }
             throw cause instanceof RuntimeException unchecked ? unchecked : wrapped;
         }
@@ -70,11 +89,20 @@ final class GenerationStorage implements StorageAccess {
         return generation.services.loop().after(generation.services.config().storageTimeout(), task);
     }
 
-    @Override public void beforeEffect() { generation.context.turnListener().beforeStorageEffect(); }
+    @Override
+    public void beforeEffect() {
+        generation.context.turnListener().beforeStorageEffect();
+    }
 
-    @Override public Handle pinTurn() { return generation.mailbox().pinTurn(); }
+    @Override
+    public Handle pinTurn() {
+        return generation.mailbox().pinTurn();
+    }
 
-    @Override public void crash(Throwable cause) { generation.crash("The actor's storage failed", cause); }
+    @Override
+    public void crash(Throwable cause) {
+        generation.crash("The actor's storage failed", cause);
+    }
 
     @Override
     public synchronized void onFinished(Consumer<Boolean> listener) {
@@ -86,7 +114,10 @@ final class GenerationStorage implements StorageAccess {
         }
     }
 
-    @Override public String toString() { return generation.toString(); }
+    @Override
+    public String toString() {
+        return generation.toString();
+    }
 
     synchronized Sql sql() {
         if (sql == null) {

@@ -153,7 +153,8 @@ public final class Journal {
         retained = 0;
     }
 
-    @Nullable Page find(Checkpoint checkpoint) {
+    @Nullable
+    Page find(Checkpoint checkpoint) {
         return pages.get(new Key(checkpoint.actorId(), checkpoint.generation()));
     }
 
@@ -180,7 +181,10 @@ public final class Journal {
 
     void emit(Page page, Event event) {
         int last = page.events.size() - 1;
-        if (event instanceof Event.SetAlarm && !inSession && last >= 0 && page.nextEvent > page.writtenBelow
+        if (event instanceof Event.SetAlarm
+                && !inSession
+                && last >= 0
+                && page.nextEvent > page.writtenBelow
                 && page.events.get(last).event() instanceof Event.SetAlarm) {
             // Only the newest counts, so an outage need not collect them.
             page.events.set(last, new EventWrapper(page.events.get(last).checkpoint(), event));

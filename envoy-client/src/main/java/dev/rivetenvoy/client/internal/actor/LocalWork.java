@@ -56,11 +56,16 @@ final class LocalWork {
     Handle besideAfter(Duration delay, Task task) {
         Pending timer = new Pending(true);
         if (add(timer)) {
-            timer.cancelWith(generation.services.loop().after(delay, () -> beside(() -> {
-                if (remove(timer)) {
-                    logged(task, "A timer's task failed");
-                }
-            })));
+            timer.cancelWith(generation
+                    .services
+                    .loop()
+                    .after(
+                            delay,
+                            () -> beside(() -> {
+                                if (remove(timer)) {
+                                    logged(task, "A timer's task failed");
+                                }
+                            })));
         }
         return timer;
     }
@@ -92,7 +97,9 @@ final class LocalWork {
         synchronized (this) {
             stopping = true;
             finished |= finish;
-            ended = pending.stream().filter(each -> finish || !each.lastsThroughStop).toList();
+            ended = pending.stream()
+                    .filter(each -> finish || !each.lastsThroughStop)
+                    .toList();
         }
         ended.forEach(Pending::close);
     }
@@ -102,14 +109,19 @@ final class LocalWork {
     }
 
     private void arm(Pending timer, Duration delay, boolean repeat, Task task) {
-        timer.cancelWith(generation.services.loop().after(delay, () -> generation.mailbox().enqueue(() -> {
-            if (repeat ? isPending(timer) : remove(timer)) {
-                logged(task, "A timer's task failed");
-                if (repeat) {
-                    arm(timer, delay, true, task);
-                }
-            }
-        })));
+        timer.cancelWith(generation
+                .services
+                .loop()
+                .after(
+                        delay,
+                        () -> generation.mailbox().enqueue(() -> {
+                            if (repeat ? isPending(timer) : remove(timer)) {
+                                logged(task, "A timer's task failed");
+                                if (repeat) {
+                                    arm(timer, delay, true, task);
+                                }
+                            }
+                        })));
     }
 
     private void beside(Runnable task) {
@@ -122,7 +134,9 @@ final class LocalWork {
         } catch (Throwable failure) {
             // What a stop's interrupt makes a task throw is no failure.
             if (generation.isStopping() && (generation.mailbox().isClosed() || isInterrupt(failure))) {
-                generation.log().debug(what + " while stopping: " + failure.getClass().getName());
+                generation
+                        .log()
+                        .debug(what + " while stopping: " + failure.getClass().getName());
             } else {
                 generation.log().warn(what, failure);
             }
@@ -130,7 +144,8 @@ final class LocalWork {
     }
 
     private static boolean isInterrupt(Throwable failure) {
-        return failure instanceof InterruptedException || failure instanceof InterruptedIOException
+        return failure instanceof InterruptedException
+                || failure instanceof InterruptedIOException
                 || (failure instanceof EnvoyException known && known.code().endsWith(".interrupted"));
     }
 

@@ -83,7 +83,9 @@ final class OrderlyStop {
 
     private boolean isQuiet() {
         // In this order, because a turn may take a hold just before it ends.
-        return generation.mailbox().isQuiet() && !generation.holds.hasAdmittedWork() && !generation.mailbox().isClosed();
+        return generation.mailbox().isQuiet()
+                && !generation.holds.hasAdmittedWork()
+                && !generation.mailbox().isClosed();
     }
 
     private void cutOff() {

@@ -29,8 +29,13 @@ public record EngineAddress(URI endpoint, String namespace, Optional<String> tok
     private record Setting(String name, String value, boolean inCode) {}
 
     /** Each argument but the first is what code set, or null. */
-    public static EngineAddress of(Map<String, String> variables, @Nullable String endpoint, @Nullable String namespace,
-            @Nullable String token, @Nullable String pool, @Nullable Long version) {
+    public static EngineAddress of(
+            Map<String, String> variables,
+            @Nullable String endpoint,
+            @Nullable String namespace,
+            @Nullable String token,
+            @Nullable String pool,
+            @Nullable Long version) {
         Setting address = setting("endpoint", endpoint, variables, "RIVET_ENGINE", "RIVET_ENDPOINT")
                 .orElse(new Setting("endpoint", "http://127.0.0.1:6420", false));
         Matcher parts = parse(address);
@@ -41,19 +46,30 @@ public record EngineAddress(URI endpoint, String namespace, Optional<String> tok
         URI base = base(address, parts);
         return new EngineAddress(
                 base,
-                merge(address, user[0], setting("namespace", namespace, variables, "RIVET_NAMESPACE")).map(Setting::value).orElse(DEFAULT),
+                merge(address, user[0], setting("namespace", namespace, variables, "RIVET_NAMESPACE"))
+                        .map(Setting::value)
+                        .orElse(DEFAULT),
                 merge(address, user.length == 2 ? user[1] : "", setting("token", token, variables, "RIVET_TOKEN"))
                         .map(given -> checkedToken(given.name, given.value))
                         .or(() -> Optional.of(DEFAULT).filter(any -> isLoopback(host(base)))),
-                setting("pool", pool, variables, "RIVET_POOL").map(EngineAddress::checkedPool).orElse(DEFAULT),
-                setting("version", version == null ? null : version.toString(), variables, "RIVET_NODE_VERSION", "RIVET_ENVOY_VERSION")
-                        .map(EngineAddress::checkedVersion).orElse(1L));
+                setting("pool", pool, variables, "RIVET_POOL")
+                        .map(EngineAddress::checkedPool)
+                        .orElse(DEFAULT),
+                setting(
+                                "version",
+                                version == null ? null : version.toString(),
+                                variables,
+                                "RIVET_NODE_VERSION",
+                                "RIVET_ENVOY_VERSION")
+                        .map(EngineAddress::checkedVersion)
+                        .orElse(1L));
     }
 
     /** The token travels in a comma-separated header. */
     public static String checkedToken(String name, @Nullable String token) {
         if (token == null || !token.strip().matches("[\\p{Graph}&&[^,]]+")) {
-            throw new IllegalArgumentException(name + " must be printable ASCII, not empty, and without spaces or commas");
+            throw new IllegalArgumentException(
+                    name + " must be printable ASCII, not empty, and without spaces or commas");
         }
         return token.strip();
     }
@@ -82,7 +98,8 @@ public record EngineAddress(URI endpoint, String namespace, Optional<String> tok
         return endpoint + ", namespace " + namespace + ", pool " + pool + ", version " + version;
     }
 
-    private static Optional<Setting> setting(String name, @Nullable String code, Map<String, String> variables, String... names) {
+    private static Optional<Setting> setting(
+            String name, @Nullable String code, Map<String, String> variables, String... names) {
         if (code != null) {
             if (code.isBlank()) {
                 throw new IllegalArgumentException(name + " must not be blank");
@@ -90,7 +107,8 @@ public record EngineAddress(URI endpoint, String namespace, Optional<String> tok
             return Optional.of(new Setting(name, code.strip(), true));
         }
         return Arrays.stream(names)
-                .map(variable -> new Setting(variable, variables.getOrDefault(variable, "").strip(), false))
+                .map(variable -> new Setting(
+                        variable, variables.getOrDefault(variable, "").strip(), false))
                 .filter(found -> !found.value.isEmpty())
                 .findFirst();
     }
@@ -100,10 +118,13 @@ public record EngineAddress(URI endpoint, String namespace, Optional<String> tok
         if (parts.matches()) {
             return parts;
         }
-        String why = !address.value.contains("://") ? "has no scheme, such as https://"
-                : address.value.contains("?") || address.value.contains("#") ? "must have no query and no fragment"
-                : "is not an address";
-        throw new IllegalArgumentException(address.name + " " + why + "; write " + FORM + ", with the namespace and token percent-encoded");
+        String why = !address.value.contains("://")
+                ? "has no scheme, such as https://"
+                : address.value.contains("?") || address.value.contains("#")
+                        ? "must have no query and no fragment"
+                        : "is not an address";
+        throw new IllegalArgumentException(
+                address.name + " " + why + "; write " + FORM + ", with the namespace and token percent-encoded");
     }
 
     private static URI base(Setting address, Matcher parts) {
@@ -118,10 +139,13 @@ public record EngineAddress(URI endpoint, String namespace, Optional<String> tok
         }
         String path = requireNonNullElse(parts.group("path"), "").replaceFirst("/+$", "");
         if (path.contains("//")) {
-            throw new IllegalArgumentException(address.name + " has a double slash in its path, which the engine refuses");
+            throw new IllegalArgumentException(
+                    address.name + " has a double slash in its path, which the engine refuses");
         }
         try {
-            return URI.create(new URI(scheme + "://" + parts.group("host").toLowerCase(Locale.ROOT) + (port == null ? "" : ":" + port) + path).toASCIIString());
+            return URI.create(new URI(scheme + "://" + parts.group("host").toLowerCase(Locale.ROOT)
+                            + (port == null ? "" : ":" + port) + path)
+                    .toASCIIString());
         } catch (URISyntaxException malformed) {
             throw new IllegalArgumentException(address.name + " is not an address: " + malformed.getReason());
         }
@@ -134,13 +158,18 @@ public record EngineAddress(URI endpoint, String namespace, Optional<String> tok
         }
         Setting inside;
         try {
-            inside = new Setting("The user info of " + address.name, URLDecoder.decode(encoded.replace("+", "%2B"), UTF_8), address.inCode);
+            inside = new Setting(
+                    "The user info of " + address.name,
+                    URLDecoder.decode(encoded.replace("+", "%2B"), UTF_8),
+                    address.inCode);
         } catch (IllegalArgumentException malformed) {
-            throw new IllegalArgumentException(address.name + " has a % that two hex digits do not follow; write it as %25");
+            throw new IllegalArgumentException(
+                    address.name + " has a % that two hex digits do not follow; write it as %25");
         }
         Setting other = alone.orElse(inside);
         if (other.inCode == inside.inCode && !other.value.equals(inside.value)) {
-            throw new IllegalArgumentException(other.name + " differs from the one inside " + address.name + "; give it once");
+            throw new IllegalArgumentException(
+                    other.name + " differs from the one inside " + address.name + "; give it once");
         }
         return Optional.of(other.inCode ? other : inside);
     }
@@ -154,7 +183,8 @@ public record EngineAddress(URI endpoint, String namespace, Optional<String> tok
 
     private static long checkedVersion(Setting version) {
         if (!version.value.matches("\\+?\\d{1,10}") || Long.parseLong(version.value) > MAX_VERSION) {
-            throw new IllegalArgumentException(version.name + " must be a whole number from 0 to " + MAX_VERSION + ", not '" + version.value + "'");
+            throw new IllegalArgumentException(version.name + " must be a whole number from 0 to " + MAX_VERSION
+                    + ", not '" + version.value + "'");
         }
         return Long.parseLong(version.value);
     }

@@ -27,8 +27,6 @@ public interface Connection {
         /** A ping came in this session, and was answered. */
         void pinged();
 
-        
-
         /** The session is over. Another attempt follows, unless {@link #failed} does. */
         void sessionEnded();
 

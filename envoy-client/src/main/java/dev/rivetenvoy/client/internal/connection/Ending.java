@@ -43,12 +43,22 @@ public record Ending(Response response, String code, String detail, long retryAf
     public static Ending notUpgraded(int status, String body) {
         String detail = "the upgrade was answered with HTTP " + status;
         if (status == 500 && body.contains("unsupported envoy protocol")) {
-            return new Ending(Response.GIVE_UP, "envoy.unsupported_protocol", "the engine does not speak envoy protocol v" + EnvoyCodec.VERSION, 0);
+            return new Ending(
+                    Response.GIVE_UP,
+                    "envoy.unsupported_protocol",
+                    "the engine does not speak envoy protocol v" + EnvoyCodec.VERSION,
+                    0);
         }
         return switch (status) {
-            case 400 -> new Ending(Response.GIVE_UP, "connection.bad_request", detail + "; check the endpoint, namespace and pool", 0);
+            case 400 ->
+                new Ending(
+                        Response.GIVE_UP,
+                        "connection.bad_request",
+                        detail + "; check the endpoint, namespace and pool",
+                        0);
             case 401, 403 -> new Ending(Response.GIVE_UP, "connection.forbidden", detail + "; " + TOKEN_ADVICE, 0);
-            case 404 -> new Ending(Response.AWAIT_SETUP, "connection.not_found", detail + "; check the endpoint's path", 0);
+            case 404 ->
+                new Ending(Response.AWAIT_SETUP, "connection.not_found", detail + "; check the endpoint's path", 0);
             default -> failure("connection.not_upgraded", detail);
         };
     }
@@ -63,18 +73,35 @@ public record Ending(Response response, String code, String detail, long retryAf
 
     private static Ending of(String code, String detail, long retryAfterMs) {
         return switch (code) {
-            case "auth.invalid_token", "api.forbidden", "guard.missing_header", "auth.insufficient_permissions", "auth.token_expired" ->
+            case "auth.invalid_token",
+                    "api.forbidden",
+                    "guard.missing_header",
+                    "auth.insufficient_permissions",
+                    "auth.token_expired" ->
                 new Ending(Response.GIVE_UP, code, "the engine refused the token; " + TOKEN_ADVICE, 0);
             case "envoy.invalid_pool_name" ->
-                new Ending(Response.GIVE_UP, code, "a pool's name must be 1 to 63 lower-case letters, digits or hyphens", 0);
+                new Ending(
+                        Response.GIVE_UP,
+                        code,
+                        "a pool's name must be 1 to 63 lower-case letters, digits or hyphens",
+                        0);
             case "envoy.invalid_namespace_name", "ws.invalid_request" ->
                 new Ending(Response.GIVE_UP, code, "the engine refused the request; check the namespace and pool", 0);
             case "ws.eviction" -> new Ending(Response.GIVE_UP, code, "another socket took this host's place", 0);
             case "namespace.not_found" ->
-                new Ending(Response.AWAIT_SETUP, code, "the engine has no such namespace; check RIVET_NAMESPACE", retryAfterMs);
+                new Ending(
+                        Response.AWAIT_SETUP,
+                        code,
+                        "the engine has no such namespace; check RIVET_NAMESPACE",
+                        retryAfterMs);
             case "guard.websocket_not_supported", "guard.must_use_regional_host" ->
-                new Ending(Response.AWAIT_SETUP, code, "the engine takes no hosts there; check the endpoint", retryAfterMs);
-            case "pool.not_found", NO_POOL_ON_ENGINE_2 -> new Ending(Response.CREATE_POOL, code, "the engine has no such pool", retryAfterMs);
+                new Ending(
+                        Response.AWAIT_SETUP,
+                        code,
+                        "the engine takes no hosts there; check the endpoint",
+                        retryAfterMs);
+            case "pool.not_found", NO_POOL_ON_ENGINE_2 ->
+                new Ending(Response.CREATE_POOL, code, "the engine has no such pool", retryAfterMs);
             default -> new Ending(Response.RETRY, code, detail, retryAfterMs);
         };
     }

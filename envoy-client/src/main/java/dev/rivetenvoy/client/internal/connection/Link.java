@@ -126,8 +126,11 @@ public final class Link implements Connection {
 
     @Override
     public ConnectionState state() {
-        Optional<Instant> nextRetry = phase == Phase.WAITING && attempts + sessions > 0 ? Optional.of(Instant.ofEpochMilli(nextRetryMs)) : Optional.empty();
-        return new ConnectionState(phase, attempts, sessions, Optional.ofNullable(lastFailure).map(Ending::toString), nextRetry);
+        Optional<Instant> nextRetry = phase == Phase.WAITING && attempts + sessions > 0
+                ? Optional.of(Instant.ofEpochMilli(nextRetryMs))
+                : Optional.empty();
+        return new ConnectionState(
+                phase, attempts, sessions, Optional.ofNullable(lastFailure).map(Ending::toString), nextRetry);
     }
 
     @Override
@@ -197,12 +200,14 @@ public final class Link implements Connection {
     private void createPool(boolean engine2) {
         phase = Phase.POOL;
         timer.set(POOL_CALLS);
-        poolCalls = transport.createPool(engine2, failure -> failure.ifPresentOrElse(this::end, () -> {
-            poolCalls = null;
-            poolJustCreated = true;
-            phase = Phase.WAITING;
-            start();
-        }));
+        poolCalls = transport.createPool(
+                engine2,
+                failure -> failure.ifPresentOrElse(this::end, () -> {
+                    poolCalls = null;
+                    poolJustCreated = true;
+                    phase = Phase.WAITING;
+                    start();
+                }));
     }
 
     private void retryOrFail(Ending ending) {
@@ -215,8 +220,10 @@ public final class Link implements Connection {
         if (waitMs < 0) {
             phase = Phase.CLOSED;
             lease.release();
-            listener.failed(new EnvoyException(ending.code(), "Cannot join the engine at " + config.endpoint() + " (namespace "
-                    + config.namespace() + ", pool " + config.pool() + "): " + ending));
+            listener.failed(new EnvoyException(
+                    ending.code(),
+                    "Cannot join the engine at " + config.endpoint() + " (namespace " + config.namespace() + ", pool "
+                            + config.pool() + "): " + ending));
             return;
         }
         boolean refused = ending.response() != Ending.Response.RETRY;

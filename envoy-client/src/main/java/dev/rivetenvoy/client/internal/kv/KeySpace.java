@@ -30,9 +30,14 @@ public final class KeySpace {
     static KeySpace named(String name) {
         byte[] bytes = name.getBytes(UTF_8);
         if (bytes.length == 0 || bytes.length > MAX_NAME_BYTES) {
-            throw new IllegalArgumentException("A KV space's name must have 1 to " + MAX_NAME_BYTES + " bytes, not " + bytes.length);
+            throw new IllegalArgumentException(
+                    "A KV space's name must have 1 to " + MAX_NAME_BYTES + " bytes, not " + bytes.length);
         }
-        return new KeySpace(ByteBuffer.allocate(bytes.length + 2).put((byte) 0x80).put(bytes).put((byte) 0xFF).array());
+        return new KeySpace(ByteBuffer.allocate(bytes.length + 2)
+                .put((byte) 0x80)
+                .put(bytes)
+                .put((byte) 0xFF)
+                .array());
     }
 
     /** Returns the key as it is stored, or throws if it is too long. */
@@ -50,7 +55,9 @@ public final class KeySpace {
     }
 
     byte[] end(KvRange range) {
-        return range.end().map(end -> stored(end, MAX_STORED_KEY + 2)).orElseGet(() -> KvRange.prefix(prefix).end().orElseThrow());
+        return range.end()
+                .map(end -> stored(end, MAX_STORED_KEY + 2))
+                .orElseGet(() -> KvRange.prefix(prefix).end().orElseThrow());
     }
 
     private byte[] stored(byte[] key, int limit) {
@@ -62,13 +69,21 @@ public final class KeySpace {
                 size += b == 0 ? 1 : 0;
             }
             if (size > limit) {
-                throw tooLarge("A KV key", size - prefix.length, MAX_STORED_KEY - prefix.length, "bytes (a zero byte counts twice)");
+                throw tooLarge(
+                        "A KV key",
+                        size - prefix.length,
+                        MAX_STORED_KEY - prefix.length,
+                        "bytes (a zero byte counts twice)");
             }
         }
         return stored;
     }
 
     static StorageException tooLarge(String what, long size, long limit, String unit) {
-        return new StorageException(Outcome.NEVER_SENT, "storage.too_large", what + " is too large: it has " + size + " " + unit + ", and the limit is " + limit + "; nothing was sent");
+        return new StorageException(
+                Outcome.NEVER_SENT,
+                "storage.too_large",
+                what + " is too large: it has " + size + " " + unit + ", and the limit is " + limit
+                        + "; nothing was sent");
     }
 }

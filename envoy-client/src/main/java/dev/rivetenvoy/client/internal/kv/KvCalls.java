@@ -60,7 +60,9 @@ public final class KvCalls implements AsyncKv {
         // The engines order and repeat results differently, so they are matched by key.
         Map<ByteBuffer, byte[]> found = new ConcurrentHashMap<>();
         return inBatches(stored, batch -> fetch(batch, found))
-                .thenApply(done -> stored.stream().map(key -> Optional.ofNullable(found.get(ByteBuffer.wrap(key)))).toList());
+                .thenApply(done -> stored.stream()
+                        .map(key -> Optional.ofNullable(found.get(ByteBuffer.wrap(key))))
+                        .toList());
     }
 
     @Override
@@ -128,11 +130,14 @@ public final class KvCalls implements AsyncKv {
                         if (!Arrays.equals(rows.keys().get(i), end)) {
                             more = entries.size() == goal;
                             if (!more) {
-                                entries.add(KvEntry.of(space.userKey(rows.keys().get(i)), rows.values().get(i)));
+                                entries.add(KvEntry.of(
+                                        space.userKey(rows.keys().get(i)),
+                                        rows.values().get(i)));
                             }
                         }
                     }
-                    Optional<KvRange> rest = more ? Optional.of(range.after(entries.get(goal - 1).key())) : Optional.empty();
+                    Optional<KvRange> rest =
+                            more ? Optional.of(range.after(entries.get(goal - 1).key())) : Optional.empty();
                     if (more && goal < limit) {
                         read(rest.orElseThrow(), limit, maxRows, entries, page);
                     } else {
@@ -153,13 +158,15 @@ public final class KvCalls implements AsyncKv {
                 .thenAccept(response -> {
                     KvResponse.Got got = (KvResponse.Got) response;
                     for (int i = 0; i < got.keys().size(); i++) {
-                        found.put(ByteBuffer.wrap(got.keys().get(i)), got.values().get(i));
+                        found.put(
+                                ByteBuffer.wrap(got.keys().get(i)), got.values().get(i));
                     }
                 })
                 .exceptionallyCompose(failure -> {
                     int half = keys.size() / 2;
                     return half > 0 && isReplyTooLarge(failure)
-                            ? fetch(keys.subList(0, half), found).thenCompose(done -> fetch(keys.subList(half, keys.size()), found))
+                            ? fetch(keys.subList(0, half), found)
+                                    .thenCompose(done -> fetch(keys.subList(half, keys.size()), found))
                             : CompletableFuture.failedFuture(failure);
                 });
     }
@@ -174,17 +181,21 @@ public final class KvCalls implements AsyncKv {
         return stored;
     }
 
-    private static CompletableFuture<Void> inBatches(List<byte[]> keys, Function<List<byte[]>, CompletableFuture<Void>> call) {
+    private static CompletableFuture<Void> inBatches(
+            List<byte[]> keys, Function<List<byte[]>, CompletableFuture<Void>> call) {
         if (keys.size() <= KEYS_PER_REQUEST) {
             return call.apply(keys);
         }
         int half = (keys.size() / KEYS_PER_REQUEST + 1) / 2 * KEYS_PER_REQUEST;
         List<byte[]> rest = keys.subList(half, keys.size());
         CompletableFuture<Void> first = inBatches(keys.subList(0, half), call);
-        return keys.size() <= KEYS_IN_FLIGHT ? CompletableFuture.allOf(first, inBatches(rest, call)) : first.thenCompose(done -> inBatches(rest, call));
+        return keys.size() <= KEYS_IN_FLIGHT
+                ? CompletableFuture.allOf(first, inBatches(rest, call))
+                : first.thenCompose(done -> inBatches(rest, call));
     }
 
     private static boolean isReplyTooLarge(Throwable failure) {
-        return Futures.cause(failure) instanceof StorageException storage && storage.code().equals(EngineErrors.REPLY_TOO_LARGE);
+        return Futures.cause(failure) instanceof StorageException storage
+                && storage.code().equals(EngineErrors.REPLY_TOO_LARGE);
     }
 }

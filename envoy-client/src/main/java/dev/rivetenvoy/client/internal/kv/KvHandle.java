@@ -79,7 +79,11 @@ public final class KvHandle implements Kv {
         }
         return deleted.exceptionallyCompose(failure -> CompletableFuture.failedFuture(
                 Futures.cause(failure) instanceof StorageException part
-                        ? new StorageException(Outcome.UNKNOWN, part.code(), "Some of the keys may have been deleted: " + part.getMessage(), part)
+                        ? new StorageException(
+                                Outcome.UNKNOWN,
+                                part.code(),
+                                "Some of the keys may have been deleted: " + part.getMessage(),
+                                part)
                         : failure));
     }
 

@@ -1,6 +1,5 @@
 package dev.rivetenvoy.client.internal.loop;
 
-import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,6 @@
 package dev.rivetenvoy.client.internal.loop;
 
 import dev.rivetenvoy.client.Handle;
-import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -25,8 +24,8 @@ public final class Loop {
     private volatile boolean wakesHeld;
     private volatile boolean ended;
     private boolean busy;
-private long busySince;
-private long ticks;
+    private long busySince;
+    private long ticks;
     private long busyNanos;
 
     public Loop(Scheduler scheduler) {
@@ -99,22 +98,22 @@ private long ticks;
     }
 
     /** From any thread: runs the task on the loop after a delay, unless the handle is closed first. */
-public Handle after(Duration delay, Runnable task) {
-  RemoteTimer timer = new RemoteTimer(task);
-  run(() -> timer.arm(delay));
-  return timer;
-}
+    public Handle after(Duration delay, Runnable task) {
+        RemoteTimer timer = new RemoteTimer(task);
+        run(() -> timer.arm(delay));
+        return timer;
+    }
 
-/** Marks the start of work that the socket brought, so that the tick that follows counts it as busy time. */
-public void inputArrived() {
-  if (!busy) {
-    busy = true;
-    busySince = nanos();
-    requestTick();
-  }
-}
+    /** Marks the start of work that the socket brought, so that the tick that follows counts it as busy time. */
+    public void inputArrived() {
+        if (!busy) {
+            busy = true;
+            busySince = nanos();
+            requestTick();
+        }
+    }
 
-/** The last thing that the loop's thread does with its state. */
+    /** The last thing that the loop's thread does with its state. */
     public void end() {
         ended = true;
         runLeftovers();
@@ -155,7 +154,7 @@ public void inputArrived() {
             return;
         }
         long start = busy ? busySince : nanos();
-busy = false;
+        busy = false;
         try {
             Runnable task;
             for (int left = MAX_TASKS_PER_TICK; left > 0 && (task = inbox.poll()) != null; left--) {
@@ -179,23 +178,33 @@ busy = false;
         }
     }
 
-private final class RemoteTimer implements Handle {
-  private final Runnable task;
-  private volatile boolean closed;
-  private Scheduler.@Nullable Timer timer;
+    private final class RemoteTimer implements Handle {
+        private final Runnable task;
+        private volatile boolean closed;
+        private Scheduler.@Nullable Timer timer;
 
-  RemoteTimer(Runnable task) { this.task = task; }
+        RemoteTimer(Runnable task) {
+            this.task = task;
+        }
 
-  void arm(Duration delay) {
-    if (!closed) {
-      timer = schedule(delay, () -> { if (!closed) { task.run(); } });
+        void arm(Duration delay) {
+            if (!closed) {
+                timer = schedule(delay, () -> {
+                    if (!closed) {
+                        task.run();
+                    }
+                });
+            }
+        }
+
+        @Override
+        public void close() {
+            closed = true;
+            run(() -> {
+                if (timer != null && !ended) {
+                    timer.cancel();
+                }
+            });
+        }
     }
-  }
-
-  @Override
-  public void close() {
-    closed = true;
-    run(() -> { if (timer != null && !ended) { timer.cancel(); } });
-  }
-}
 }

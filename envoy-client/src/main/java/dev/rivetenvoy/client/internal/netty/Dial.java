@@ -40,8 +40,12 @@ final class Dial implements Transport.Wire {
         this.events = events;
         this.frames = new FrameWriter(() -> transport.scheduler.guarded(events::wrote));
         // A supplier's message may hold the secret that it failed on.
-        this.step = transport.offLoop(transport.config::token, this::resolve,
-                failure -> end(Ending.failure("connection.no_token", "the token supplier threw " + failure.getClass().getName())));
+        this.step = transport.offLoop(
+                transport.config::token,
+                this::resolve,
+                failure -> end(Ending.failure(
+                        "connection.no_token",
+                        "the token supplier threw " + failure.getClass().getName())));
     }
 
     @Override
@@ -86,9 +90,13 @@ final class Dial implements Transport.Wire {
     }
 
     void fail(Throwable failure) {
-        Throwable cause = failure instanceof io.netty.handler.codec.DecoderException && failure.getCause() != null ? failure.getCause() : failure;
+        Throwable cause = failure instanceof io.netty.handler.codec.DecoderException && failure.getCause() != null
+                ? failure.getCause()
+                : failure;
         // A short token, such as the local default, is no secret, and is part of too many words.
-        String text = token.filter(secret -> secret.length() > 7).map(secret -> cause.toString().replace(secret, "***")).orElse(cause.toString());
+        String text = token.filter(secret -> secret.length() > 7)
+                .map(secret -> cause.toString().replace(secret, "***"))
+                .orElse(cause.toString());
         end(Ending.failure("connection.failed", "in phase " + phase + ": " + text.replaceAll("\\p{Cntrl}", " ")));
     }
 
@@ -152,7 +160,11 @@ final class Dial implements Transport.Wire {
                         handler.install(made.pipeline());
                     }
                 })
-                .connect(route.isDirect() ? address : InetSocketAddress.createUnresolved(EngineAddress.host(endpoint), EngineAddress.port(endpoint)));
+                .connect(
+                        route.isDirect()
+                                ? address
+                                : InetSocketAddress.createUnresolved(
+                                        EngineAddress.host(endpoint), EngineAddress.port(endpoint)));
         channel = connecting.channel();
         connecting.addListener(done -> {
             if (over || done.isSuccess()) {

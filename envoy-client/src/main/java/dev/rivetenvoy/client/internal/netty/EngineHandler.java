@@ -27,11 +27,11 @@ import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketClientHandshaker;
 import io.netty.handler.codec.http.websocketx.WebSocketClientHandshakerFactory;
 import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
+import io.netty.handler.codec.http.websocketx.WebSocketHandshakeException;
 import io.netty.handler.codec.http.websocketx.WebSocketVersion;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.ssl.SslHandshakeCompletionEvent;
 import java.net.URI;
-import io.netty.handler.codec.http.websocketx.WebSocketHandshakeException;
 import java.util.Optional;
 import javax.net.ssl.SSLException;
 
@@ -48,27 +48,42 @@ final class EngineHandler extends SimpleChannelInboundHandler<Object> {
         this.dial = dial;
         URI endpoint = config.endpoint();
         // Netty takes only the path and query from this, because the headers that name the host are given.
-        URI target = URI.create("ws://engine" + endpoint.getRawPath() + "/envoys/connect?protocol_version=" + EnvoyCodec.VERSION
-                + "&namespace=" + EngineAddress.encode(config.namespace()) + "&envoy_key=" + key + "&version=" + config.version()
-                + "&pool_name=" + EngineAddress.encode(config.pool()));
+        URI target = URI.create(
+                "ws://engine" + endpoint.getRawPath() + "/envoys/connect?protocol_version=" + EnvoyCodec.VERSION
+                        + "&namespace=" + EngineAddress.encode(config.namespace()) + "&envoy_key=" + key + "&version="
+                        + config.version()
+                        + "&pool_name=" + EngineAddress.encode(config.pool()));
         io.netty.handler.codec.http.HttpHeaders headers = new DefaultHttpHeaders()
                 .set(HttpHeaderNames.HOST, endpoint.getRawAuthority())
                 .set(HttpHeaderNames.ORIGIN, endpoint.getScheme() + "://" + endpoint.getRawAuthority());
-        handshaker = WebSocketClientHandshakerFactory.newHandshaker(target, WebSocketVersion.V13,
-                "rivet" + token.map(value -> ", rivet_token." + value).orElse(""), false, headers, MAX_MESSAGE_BYTES);
+        handshaker = WebSocketClientHandshakerFactory.newHandshaker(
+                target,
+                WebSocketVersion.V13,
+                "rivet" + token.map(value -> ", rivet_token." + value).orElse(""),
+                false,
+                headers,
+                MAX_MESSAGE_BYTES);
     }
 
     void install(ChannelPipeline pipeline) {
-        pipeline.addLast(new HttpClientCodec(), new ChannelInboundHandlerAdapter() {
-            @Override
-            public void channelRead(ChannelHandlerContext context, Object message) {
-                // Only a 500 needs its body to be understood, and waiting for any other could take the whole deadline.
-                if (message instanceof io.netty.handler.codec.http.HttpResponse head && head.status().code() != 101 && head.status().code() != 500) {
-                    dial.end(Ending.notUpgraded(head.status().code(), ""));
-                }
-                context.fireChannelRead(message);
-            }
-        }, new HttpObjectAggregator(MAX_REFUSAL_BYTES), new WebSocketFrameAggregator(MAX_MESSAGE_BYTES), this);
+        pipeline.addLast(
+                new HttpClientCodec(),
+                new ChannelInboundHandlerAdapter() {
+                    @Override
+                    public void channelRead(ChannelHandlerContext context, Object message) {
+                        // Only a 500 needs its body to be understood, and waiting for any other could take the whole
+                        // deadline.
+                        if (message instanceof io.netty.handler.codec.http.HttpResponse head
+                                && head.status().code() != 101
+                                && head.status().code() != 500) {
+                            dial.end(Ending.notUpgraded(head.status().code(), ""));
+                        }
+                        context.fireChannelRead(message);
+                    }
+                },
+                new HttpObjectAggregator(MAX_REFUSAL_BYTES),
+                new WebSocketFrameAggregator(MAX_MESSAGE_BYTES),
+                this);
     }
 
     @Override
@@ -124,7 +139,8 @@ final class EngineHandler extends SimpleChannelInboundHandler<Object> {
 
     private void answered(ChannelHandlerContext context, FullHttpResponse response) {
         if (response.status().code() != 101) {
-            dial.end(Ending.notUpgraded(response.status().code(), response.content().toString(UTF_8)));
+            dial.end(Ending.notUpgraded(
+                    response.status().code(), response.content().toString(UTF_8)));
             return;
         }
         try {
@@ -142,7 +158,9 @@ final class EngineHandler extends SimpleChannelInboundHandler<Object> {
         try {
             message = EnvoyCodec.decodeToEnvoy(content.nioBuffer());
         } catch (MalformedMessageException malformed) {
-            dial.end(Ending.failure("connection.malformed_message", "the engine sent a message that cannot be read: " + malformed.getMessage()));
+            dial.end(Ending.failure(
+                    "connection.malformed_message",
+                    "the engine sent a message that cannot be read: " + malformed.getMessage()));
             return;
         }
         dial.received(message);

@@ -72,7 +72,10 @@ final class FrameWriter {
     }
 
     void close(int code, String reason) {
-        byte[] payload = ByteBuffer.allocate(2 + reason.length()).putShort((short) code).put(reason.getBytes(US_ASCII)).array();
+        byte[] payload = ByteBuffer.allocate(2 + reason.length())
+                .putShort((short) code)
+                .put(reason.getBytes(US_ASCII))
+                .array();
         frame(CLOSE | FINAL, payload, 0, payload.length);
     }
 

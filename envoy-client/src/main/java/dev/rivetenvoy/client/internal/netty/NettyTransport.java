@@ -28,8 +28,13 @@ public final class NettyTransport implements Transport {
     /** Ties this host's actors to it across reconnects. */
     final String key = UUID.randomUUID().toString();
 
-    private final ExecutorService blocking = new ThreadPoolExecutor(0, MAX_BLOCKED_STEPS, 5, TimeUnit.SECONDS,
-            new SynchronousQueue<>(), new DefaultThreadFactory("envoy-dial", true));
+    private final ExecutorService blocking = new ThreadPoolExecutor(
+            0,
+            MAX_BLOCKED_STEPS,
+            5,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            new DefaultThreadFactory("envoy-dial", true));
 
     public NettyTransport(EnvoyConfig config, EventLoopScheduler scheduler) {
         this.config = config;
@@ -43,8 +48,12 @@ public final class NettyTransport implements Transport {
 
     @Override
     public Handle createPool(boolean engine2, Consumer<Optional<Ending>> done) {
-        return offLoop(() -> new PoolCreator(config).create(engine2), done,
-                failure -> done.accept(Optional.of(Ending.failure("connection.pool_failed", "creating the pool failed: " + failure.getClass().getName()))));
+        return offLoop(
+                () -> new PoolCreator(config).create(engine2),
+                done,
+                failure -> done.accept(Optional.of(Ending.failure(
+                        "connection.pool_failed",
+                        "creating the pool failed: " + failure.getClass().getName()))));
     }
 
     /** Off the loop. */
@@ -61,14 +70,16 @@ public final class NettyTransport implements Transport {
                 callback.run();
             }
         });
-        FutureTask<Boolean> task = new FutureTask<>(() -> {
-            try {
-                T value = step.call();
-                deliver.accept(() -> onValue.accept(value));
-            } catch (Throwable failure) {
-                deliver.accept(() -> onFailure.accept(failure));
-            }
-        }, true);
+        FutureTask<Boolean> task = new FutureTask<>(
+                () -> {
+                    try {
+                        T value = step.call();
+                        deliver.accept(() -> onValue.accept(value));
+                    } catch (Throwable failure) {
+                        deliver.accept(() -> onFailure.accept(failure));
+                    }
+                },
+                true);
         try {
             blocking.execute(task);
         } catch (RejectedExecutionException full) {

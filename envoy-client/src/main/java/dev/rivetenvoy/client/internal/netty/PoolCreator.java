@@ -49,7 +49,8 @@ final class PoolCreator {
     private Answer onEngine2() throws IOException {
         ObjectMapper json = new ObjectMapper();
         Answer found = call("/runner-configs?runner_name=" + pool + "&", null);
-        if (found.status != 200 || json.readTree(found.body).path("runner_configs").has(config.pool())) {
+        if (found.status != 200
+                || json.readTree(found.body).path("runner_configs").has(config.pool())) {
             return found;
         }
         Answer listed = call("/datacenters?", null);
@@ -57,13 +58,18 @@ final class PoolCreator {
             return listed;
         }
         Map<String, Object> datacenters = new LinkedHashMap<>();
-        json.readTree(listed.body).path("datacenters").forEach(each -> datacenters.put(each.path("name").asText(), Map.of("normal", SETTINGS)));
+        json.readTree(listed.body)
+                .path("datacenters")
+                .forEach(each -> datacenters.put(each.path("name").asText(), Map.of("normal", SETTINGS)));
         return call("/runner-configs/" + pool + "?", json.writeValueAsString(Map.of("datacenters", datacenters)));
     }
 
     /** Not {@code HttpClient}, whose threads cannot be ended on JDK 17. */
     private Answer call(String pathAndQuery, @Nullable String put) throws IOException {
-        HttpURLConnection http = (HttpURLConnection) URI.create(config.endpoint() + pathAndQuery + "namespace=" + EngineAddress.encode(config.namespace())).toURL().openConnection();
+        HttpURLConnection http = (HttpURLConnection)
+                URI.create(config.endpoint() + pathAndQuery + "namespace=" + EngineAddress.encode(config.namespace()))
+                        .toURL()
+                        .openConnection();
         try {
             if (http instanceof HttpsURLConnection https) {
                 config.sslContext().ifPresent(context -> https.setSSLSocketFactory(context.getSocketFactory()));
@@ -90,7 +96,9 @@ final class PoolCreator {
     private static String code(Answer answer) {
         try {
             JsonNode error = new ObjectMapper().readTree(answer.body);
-            return error.has("code") ? error.path("group").asText() + "." + error.path("code").asText() : "pool.not_found";
+            return error.has("code")
+                    ? error.path("group").asText() + "." + error.path("code").asText()
+                    : "pool.not_found";
         } catch (IOException notJson) {
             return "pool.not_found";
         }

@@ -26,12 +26,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param addresses those of the engine, or of the proxy if there is one
  */
-record Route(List<InetSocketAddress> addresses, java.net.Proxy.Type proxy, @Nullable PasswordAuthentication login, @Nullable SSLContext tls) {
+record Route(
+        List<InetSocketAddress> addresses,
+        java.net.Proxy.Type proxy,
+        @Nullable PasswordAuthentication login,
+        @Nullable SSLContext tls) {
     /** Blocks. */
     static Route find(EnvoyConfig config) throws IOException, GeneralSecurityException {
         URI endpoint = config.endpoint();
         ProxySelector selector = ProxySelector.getDefault();
-        java.net.Proxy proxy = selector == null ? java.net.Proxy.NO_PROXY : selector.select(endpoint).stream().findFirst().orElse(java.net.Proxy.NO_PROXY);
+        java.net.Proxy proxy = selector == null
+                ? java.net.Proxy.NO_PROXY
+                : selector.select(endpoint).stream().findFirst().orElse(java.net.Proxy.NO_PROXY);
         String host = EngineAddress.host(endpoint);
         int port = EngineAddress.port(endpoint);
         PasswordAuthentication login = null;
@@ -39,14 +45,23 @@ record Route(List<InetSocketAddress> addresses, java.net.Proxy.Type proxy, @Null
             host = via.getHostString();
             port = via.getPort();
             boolean socks = proxy.type() == java.net.Proxy.Type.SOCKS;
-            login = Authenticator.requestPasswordAuthentication(host, null, port, socks ? "SOCKS5" : endpoint.getScheme(), "",
-                    socks ? null : "basic", endpoint.toURL(), Authenticator.RequestorType.PROXY);
+            login = Authenticator.requestPasswordAuthentication(
+                    host,
+                    null,
+                    port,
+                    socks ? "SOCKS5" : endpoint.getScheme(),
+                    "",
+                    socks ? null : "basic",
+                    endpoint.toURL(),
+                    Authenticator.RequestorType.PROXY);
         }
         List<InetSocketAddress> addresses = new ArrayList<>();
         for (InetAddress address : InetAddress.getAllByName(host)) {
             addresses.add(new InetSocketAddress(address, port));
         }
-        SSLContext tls = !EngineAddress.isSecure(endpoint) ? null : config.sslContext().isPresent() ? config.sslContext().get() : SSLContext.getDefault();
+        SSLContext tls = !EngineAddress.isSecure(endpoint)
+                ? null
+                : config.sslContext().isPresent() ? config.sslContext().get() : SSLContext.getDefault();
         return new Route(addresses, proxy.type(), login, tls);
     }
 
@@ -56,9 +71,15 @@ record Route(List<InetSocketAddress> addresses, java.net.Proxy.Type proxy, @Null
 
     void install(ChannelPipeline pipeline, InetSocketAddress address, URI endpoint) {
         if (proxy == java.net.Proxy.Type.SOCKS) {
-            pipeline.addLast(login == null ? new Socks5ProxyHandler(address) : new Socks5ProxyHandler(address, login.getUserName(), new String(login.getPassword())));
+            pipeline.addLast(
+                    login == null
+                            ? new Socks5ProxyHandler(address)
+                            : new Socks5ProxyHandler(address, login.getUserName(), new String(login.getPassword())));
         } else if (proxy == java.net.Proxy.Type.HTTP) {
-            pipeline.addLast(login == null ? new HttpProxyHandler(address) : new HttpProxyHandler(address, login.getUserName(), new String(login.getPassword())));
+            pipeline.addLast(
+                    login == null
+                            ? new HttpProxyHandler(address)
+                            : new HttpProxyHandler(address, login.getUserName(), new String(login.getPassword())));
         }
         if (tls != null) {
             SSLEngine engine = tls.createSSLEngine(EngineAddress.host(endpoint), EngineAddress.port(endpoint));

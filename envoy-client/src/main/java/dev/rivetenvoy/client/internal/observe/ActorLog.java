@@ -7,46 +7,46 @@ import org.slf4j.MDC;
 
 /** Puts one actor into the MDC, around its code and the library's lines about it. */
 public record ActorLog(String name, String id, long generation) {
-  private static final Logger LOG = LoggerFactory.getLogger("dev.rivetenvoy.client.Actor");
-  private static final String ID = "actorId";
-  private static final String NAME = "actorName";
+    private static final Logger LOG = LoggerFactory.getLogger("dev.rivetenvoy.client.Actor");
+    private static final String ID = "actorId";
+    private static final String NAME = "actorName";
 
-  public void enter() {
-    MDC.put(ID, id);
-    MDC.put(NAME, name);
-  }
-
-  public void leave() {
-    MDC.remove(ID);
-    MDC.remove(NAME);
-  }
-
-  public void warn(String what, @Nullable Throwable cause) {
-    inContext(() -> LOG.warn("{}: {}", this, what, cause));
-  }
-
-  public void debug(String what) {
-    if (LOG.isDebugEnabled()) {
-      inContext(() -> LOG.debug("{}: {}", this, what));
+    public void enter() {
+        MDC.put(ID, id);
+        MDC.put(NAME, name);
     }
-  }
 
-  @Override
-  public String toString() {
-    // On engine 2 a client can choose any name, a line break included.
-    return "actor " + name.replaceAll("\\p{Cntrl}", "?") + " " + id + " (generation " + generation + ")";
-  }
+    public void leave() {
+        MDC.remove(ID);
+        MDC.remove(NAME);
+    }
 
-  private void inContext(Runnable line) {
-    if (id.equals(MDC.get(ID))) {
-      line.run();
-      return;
+    public void warn(String what, @Nullable Throwable cause) {
+        inContext(() -> LOG.warn("{}: {}", this, what, cause));
     }
-    enter();
-    try {
-      line.run();
-    } finally {
-      leave();
+
+    public void debug(String what) {
+        if (LOG.isDebugEnabled()) {
+            inContext(() -> LOG.debug("{}: {}", this, what));
+        }
     }
-  }
+
+    @Override
+    public String toString() {
+        // On engine 2 a client can choose any name, a line break included.
+        return "actor " + name.replaceAll("\\p{Cntrl}", "?") + " " + id + " (generation " + generation + ")";
+    }
+
+    private void inContext(Runnable line) {
+        if (id.equals(MDC.get(ID))) {
+            line.run();
+            return;
+        }
+        enter();
+        try {
+            line.run();
+        } finally {
+            leave();
+        }
+    }
 }

@@ -21,7 +21,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Observer;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
@@ -49,9 +48,12 @@ public final class Meters {
             return null;
         }
         Map<List<String>, Timer> timers = new HashMap<>();
-        return (operation, outcome, nanos) -> timers
-                .computeIfAbsent(List.of(operation, outcome == null ? "ok" : lower(outcome)), key -> keep(Timer.builder("rivet.storage.calls")
-                        .tags(tags).tags("operation", key.get(0), "outcome", key.get(1)).register(target)))
+        return (operation, outcome, nanos) -> timers.computeIfAbsent(
+                        List.of(operation, outcome == null ? "ok" : lower(outcome)),
+                        key -> keep(Timer.builder("rivet.storage.calls")
+                                .tags(tags)
+                                .tags("operation", key.get(0), "outcome", key.get(1))
+                                .register(target)))
                 .record(nanos, TimeUnit.NANOSECONDS);
     }
 
@@ -70,7 +72,9 @@ public final class Meters {
         gauge("rivet.buffered.bytes", () -> now.get().inboundBytes(), "direction", "in");
         gauge("rivet.buffered.bytes", () -> now.get().outboundBytes(), "direction", "out");
         counter("rivet.reconnects", () -> Math.max(0, now.get().connection().sessions() - 1));
-        keep(FunctionTimer.builder("rivet.loop", services.loop(), Loop::ticks, Loop::busyNanos, TimeUnit.NANOSECONDS).tags(tags).register(registry));
+        keep(FunctionTimer.builder("rivet.loop", services.loop(), Loop::ticks, Loop::busyNanos, TimeUnit.NANOSECONDS)
+                .tags(tags)
+                .register(registry));
         for (Tally.Kind kind : Tally.Kind.values()) {
             String[] words = lower(kind).split("_", 2);
             counter("rivet." + words[0], () -> services.tally().get(kind), "reason", words[1]);
@@ -85,12 +89,18 @@ public final class Meters {
 
     private void gauge(String name, DoubleSupplier value, String... more) {
         sources.add(value);
-        keep(Gauge.builder(name, value, DoubleSupplier::getAsDouble).tags(tags).tags(more).register(requireNonNull(registry)));
+        keep(Gauge.builder(name, value, DoubleSupplier::getAsDouble)
+                .tags(tags)
+                .tags(more)
+                .register(requireNonNull(registry)));
     }
 
     private void counter(String name, DoubleSupplier value, String... more) {
         sources.add(value);
-        keep(FunctionCounter.builder(name, value, DoubleSupplier::getAsDouble).tags(tags).tags(more).register(requireNonNull(registry)));
+        keep(FunctionCounter.builder(name, value, DoubleSupplier::getAsDouble)
+                .tags(tags)
+                .tags(more)
+                .register(requireNonNull(registry)));
     }
 
     private <M extends Meter> M keep(M meter) {

@@ -42,8 +42,11 @@ final class DatabaseLock {
         }
         synchronized (this) {
             if (waiters.remove(waiter)) {
-                throw new StorageException(StorageException.Outcome.NEVER_SENT, code,
-                        "SQL for " + access + ": gave up waiting for another thread's statement or transaction; it was never sent");
+                throw new StorageException(
+                        StorageException.Outcome.NEVER_SENT,
+                        code,
+                        "SQL for " + access
+                                + ": gave up waiting for another thread's statement or transaction; it was never sent");
             }
         }
     }

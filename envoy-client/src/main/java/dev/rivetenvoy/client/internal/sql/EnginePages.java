@@ -41,7 +41,8 @@ final class EnginePages implements PageStore {
     /** How engine 2 says that a database is empty. */
     private static final Set<String> EMPTY = Set.of("depot.database_not_found", "depot.meta_missing");
 
-    private static final Set<String> LINK_FAILURES = Set.of("storage.connection_lost", "storage.session_lost", "storage.overloaded");
+    private static final Set<String> LINK_FAILURES =
+            Set.of("storage.connection_lost", "storage.session_lost", "storage.overloaded");
 
     private final StorageAccess access;
     private long head;
@@ -62,7 +63,11 @@ final class EnginePages implements PageStore {
             head = requireNonNullElse(pages.head(), 0L);
             firstPage = byNumber(pages).get(1L);
         }
-        return new Version(head, firstPage == null ? 0 : Integer.toUnsignedLong(ByteBuffer.wrap(firstPage).getInt(SIZE_OFFSET)));
+        return new Version(
+                head,
+                firstPage == null
+                        ? 0
+                        : Integer.toUnsignedLong(ByteBuffer.wrap(firstPage).getInt(SIZE_OFFSET)));
     }
 
     @Override
@@ -71,7 +76,10 @@ final class EnginePages implements PageStore {
             consumer.accept(requireNonNull(firstPage));
             read(LongStream.rangeClosed(2, count).boxed().toList(), (number, bytes) -> {
                 if (bytes == null || bytes.length != PAGE_BYTES) {
-                    throw new StorageException(Outcome.REFUSED, "storage.wrong_reply", "The engine did not give page " + number + " of " + access);
+                    throw new StorageException(
+                            Outcome.REFUSED,
+                            "storage.wrong_reply",
+                            "The engine did not give page " + number + " of " + access);
                 }
                 consumer.accept(bytes);
             });
@@ -81,8 +89,11 @@ final class EnginePages implements PageStore {
     @Override
     public Version commit(List<Long> numbers, LongFunction<byte[]> page, long size) {
         if (numbers.size() > MAX_STAGED_PAGES) {
-            throw new StorageException(Outcome.NEVER_SENT, "storage.too_large", "The transaction is too large: it changes " + numbers.size()
-                    + " pages of 4 KiB, and the limit is " + MAX_STAGED_PAGES + "; it was rolled back");
+            throw new StorageException(
+                    Outcome.NEVER_SENT,
+                    "storage.too_large",
+                    "The transaction is too large: it changes " + numbers.size() + " pages of 4 KiB, and the limit is "
+                            + MAX_STAGED_PAGES + "; it was rolled back");
         }
         firstPage = null;
         boolean mayHaveLanded = false;
@@ -92,12 +103,22 @@ final class EnginePages implements PageStore {
             boolean passing;
             try {
                 CompletableFuture<StorageAccess.SqliteReply> answer = numbers.size() <= PAGES_PER_COMMIT
-                        ? access.sqlite(new SqliteRequest.Commit(access.actorId(), dirty(numbers, page), size, access.nowMillis(), access.generation(), head), StorageAccess.ANY_SESSION)
+                        ? access.sqlite(
+                                new SqliteRequest.Commit(
+                                        access.actorId(),
+                                        dirty(numbers, page),
+                                        size,
+                                        access.nowMillis(),
+                                        access.generation(),
+                                        head),
+                                StorageAccess.ANY_SESSION)
                         : stage(numbers, page, size);
                 sent = true;
                 SqliteResponse response = access.await(answer).response();
                 if (!(response instanceof SqliteResponse.Failure refusal)) {
-                    Long next = response instanceof SqliteResponse.Committed direct ? direct.head() : ((SqliteResponse.Finalized) response).head();
+                    Long next = response instanceof SqliteResponse.Committed direct
+                            ? direct.head()
+                            : ((SqliteResponse.Finalized) response).head();
                     head = next != null ? next : open().head();
                     return new Version(head, size);
                 }
@@ -108,31 +129,54 @@ final class EnginePages implements PageStore {
                 passing = failure.outcome() == Outcome.UNKNOWN;
             } catch (StorageException thrown) {
                 failure = thrown;
-                passing = LINK_FAILURES.contains(thrown.code()) || (!sent && !thrown.code().startsWith("storage."));
+                passing = LINK_FAILURES.contains(thrown.code())
+                        || (!sent && !thrown.code().startsWith("storage."));
             }
             // Repeating is safe, because the head lets only one attempt land.
             mayHaveLanded |= sent && failure.outcome() == Outcome.UNKNOWN;
             if (!passing || attempt == MAX_ATTEMPTS || access.isFenced()) {
-                Outcome outcome = mayHaveLanded ? Outcome.UNKNOWN : failure.outcome() == Outcome.UNKNOWN ? Outcome.REFUSED : failure.outcome();
-                throw outcome == failure.outcome() ? failure : new StorageException(outcome, failure.code(),
-                        "A commit of " + access + (mayHaveLanded ? " may have been applied" : " had no effect"), failure);
+                Outcome outcome = mayHaveLanded
+                        ? Outcome.UNKNOWN
+                        : failure.outcome() == Outcome.UNKNOWN ? Outcome.REFUSED : failure.outcome();
+                throw outcome == failure.outcome()
+                        ? failure
+                        : new StorageException(
+                                outcome,
+                                failure.code(),
+                                "A commit of " + access + (mayHaveLanded ? " may have been applied" : " had no effect"),
+                                failure);
             }
         }
     }
 
     /** Sends every segment, and returns the answer to the finalize, or the refusal of the begin. */
-    private CompletableFuture<StorageAccess.SqliteReply> stage(List<Long> numbers, LongFunction<byte[]> page, long size) {
-        StorageAccess.SqliteReply begun = access.await(access.sqlite(new SqliteRequest.StageBegin(access.actorId(), access.generation(), head), StorageAccess.ANY_SESSION));
+    private CompletableFuture<StorageAccess.SqliteReply> stage(
+            List<Long> numbers, LongFunction<byte[]> page, long size) {
+        StorageAccess.SqliteReply begun = access.await(access.sqlite(
+                new SqliteRequest.StageBegin(access.actorId(), access.generation(), head), StorageAccess.ANY_SESSION));
         if (begun.response() instanceof SqliteResponse.Failure failure && SqlFailures.isFence(failure)) {
             return CompletableFuture.completedFuture(begun);
         }
         long txid = ((SqliteResponse.StageBegun) succeeded(begun.response())).txid();
-        Map<Long, List<Long>> segments = numbers.stream().collect(Collectors.groupingBy(number -> number / PAGES_PER_COMMIT * PAGES_PER_COMMIT, TreeMap::new, Collectors.toList()));
+        Map<Long, List<Long>> segments = numbers.stream()
+                .collect(Collectors.groupingBy(
+                        number -> number / PAGES_PER_COMMIT * PAGES_PER_COMMIT, TreeMap::new, Collectors.toList()));
         List<Long> firsts = List.copyOf(segments.keySet());
-        pipeline(firsts,
-                first -> access.sqlite(new SqliteRequest.StageSegment(access.actorId(), access.generation(), txid, first, dirty(requireNonNull(segments.get(first)), page)), begun.session()),
+        pipeline(
+                firsts,
+                first -> access.sqlite(
+                        new SqliteRequest.StageSegment(
+                                access.actorId(),
+                                access.generation(),
+                                txid,
+                                first,
+                                dirty(requireNonNull(segments.get(first)), page)),
+                        begun.session()),
                 (first, response) -> succeeded(response));
-        return access.sqlite(new SqliteRequest.Finalize(access.actorId(), access.generation(), txid, size, access.nowMillis(), firsts), begun.session());
+        return access.sqlite(
+                new SqliteRequest.Finalize(
+                        access.actorId(), access.generation(), txid, size, access.nowMillis(), firsts),
+                begun.session());
     }
 
     /** The head has moved. That was an earlier attempt of ours if the engine now has exactly these pages. */
@@ -153,7 +197,10 @@ final class EnginePages implements PageStore {
         });
     }
 
-    private <T> void pipeline(List<T> items, Function<T, CompletableFuture<StorageAccess.SqliteReply>> send, BiConsumer<T, SqliteResponse> receive) {
+    private <T> void pipeline(
+            List<T> items,
+            Function<T, CompletableFuture<StorageAccess.SqliteReply>> send,
+            BiConsumer<T, SqliteResponse> receive) {
         Queue<CompletableFuture<StorageAccess.SqliteReply>> inFlight = new ArrayDeque<>();
         for (int sent = 0, received = 0; received < items.size(); received++) {
             while (sent < items.size() && inFlight.size() < REQUESTS_IN_FLIGHT) {
@@ -164,7 +211,9 @@ final class EnginePages implements PageStore {
     }
 
     private CompletableFuture<StorageAccess.SqliteReply> fetch(List<Long> numbers, @Nullable Long expectedHead) {
-        return access.sqlite(new SqliteRequest.GetPages(access.actorId(), numbers, access.generation(), expectedHead), StorageAccess.ANY_SESSION);
+        return access.sqlite(
+                new SqliteRequest.GetPages(access.actorId(), numbers, access.generation(), expectedHead),
+                StorageAccess.ANY_SESSION);
     }
 
     private SqliteResponse.Pages pages(SqliteResponse response) {
@@ -190,6 +239,8 @@ final class EnginePages implements PageStore {
     }
 
     private static List<SqliteRequest.DirtyPage> dirty(List<Long> numbers, LongFunction<byte[]> page) {
-        return numbers.stream().map(number -> new SqliteRequest.DirtyPage(number, page.apply(number))).toList();
+        return numbers.stream()
+                .map(number -> new SqliteRequest.DirtyPage(number, page.apply(number)))
+                .toList();
     }
 }

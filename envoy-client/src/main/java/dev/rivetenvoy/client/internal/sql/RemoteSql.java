@@ -26,7 +26,8 @@ final class RemoteSql implements SqlBackend {
     @Override
     public SqlResult execute(Bound statement) {
         closeStray();
-        StorageAccess.SqliteReply reply = call(request(wire(statement)), session, !statement.text().isQuery());
+        StorageAccess.SqliteReply reply =
+                call(request(wire(statement)), session, !statement.text().isQuery());
         return result(statement, (SqliteResponse.Executed) reply.response());
     }
 
@@ -35,13 +36,23 @@ final class RemoteSql implements SqlBackend {
         closeStray();
         // On engine 3 a batch that fails at its commit stays open.
         mayBeOpen = true;
-        SqliteRequest request = new SqliteRequest.ExecuteBatch(access.namespace(), access.actorId(), access.generation(), statements.stream().map(RemoteSql::wire).toList());
-        List<SqliteResponse.Executed> results = ((SqliteResponse.BatchExecuted) call(request, session, true).response()).results();
+        SqliteRequest request = new SqliteRequest.ExecuteBatch(
+                access.namespace(),
+                access.actorId(),
+                access.generation(),
+                statements.stream().map(RemoteSql::wire).toList());
+        List<SqliteResponse.Executed> results =
+                ((SqliteResponse.BatchExecuted) call(request, session, true).response()).results();
         mayBeOpen = false;
         if (results.size() != statements.size()) {
-            throw new StorageException(StorageException.Outcome.UNKNOWN, "storage.wrong_reply", "The engine's answer to a batch has the wrong number of results");
+            throw new StorageException(
+                    StorageException.Outcome.UNKNOWN,
+                    "storage.wrong_reply",
+                    "The engine's answer to a batch has the wrong number of results");
         }
-        return IntStream.range(0, results.size()).mapToObj(i -> result(statements.get(i), results.get(i))).toList();
+        return IntStream.range(0, results.size())
+                .mapToObj(i -> result(statements.get(i), results.get(i)))
+                .toList();
     }
 
     @Override
@@ -50,8 +61,10 @@ final class RemoteSql implements SqlBackend {
         try {
             session = call(request("BEGIN"), StorageAccess.ANY_SESSION, false).session();
         } catch (StorageException failure) {
-            throw failure.outcome() != StorageException.Outcome.UNKNOWN ? failure
-                    : new StorageException(StorageException.Outcome.REFUSED, failure.code(), "The transaction did not begin", failure);
+            throw failure.outcome() != StorageException.Outcome.UNKNOWN
+                    ? failure
+                    : new StorageException(
+                            StorageException.Outcome.REFUSED, failure.code(), "The transaction did not begin", failure);
         }
     }
 
@@ -80,8 +93,12 @@ final class RemoteSql implements SqlBackend {
             call(request("ROLLBACK"), StorageAccess.ANY_SESSION, false);
         } catch (StorageException failure) {
             if (!String.valueOf(failure.getMessage()).contains("no transaction is active")) {
-                throw new StorageException(StorageException.Outcome.NEVER_SENT, failure.code(),
-                        "SQL for " + access + " was never sent, because an earlier transaction could not be rolled back", failure);
+                throw new StorageException(
+                        StorageException.Outcome.NEVER_SENT,
+                        failure.code(),
+                        "SQL for " + access
+                                + " was never sent, because an earlier transaction could not be rolled back",
+                        failure);
             }
         }
         mayBeOpen = false;
@@ -104,7 +121,8 @@ final class RemoteSql implements SqlBackend {
     }
 
     private static SqliteRequest.BoundSql wire(Bound statement) {
-        return new SqliteRequest.BoundSql(statement.text().sql(), statement.values().isEmpty() ? null : statement.values());
+        return new SqliteRequest.BoundSql(
+                statement.text().sql(), statement.values().isEmpty() ? null : statement.values());
     }
 
     private static SqlResult result(Bound statement, SqliteResponse.Executed done) {

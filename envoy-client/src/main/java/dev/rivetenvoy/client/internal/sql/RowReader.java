@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads rows into records, or into one value each. */
 public final class RowReader {
     /** @param element what an {@code Optional} component holds */
-    private record Component(String name, Class<?> type, @Nullable Class<?> element) {}
+    private record Component(
+            String name, Class<?> type, @Nullable Class<?> element) {}
 
     private record Shape(Constructor<?> constructor, List<Component> components) {}
 
@@ -33,7 +34,8 @@ public final class RowReader {
     public static <T> Function<List<@Nullable Object>, @Nullable T> of(Class<T> type, List<String> columns) {
         if (!type.isRecord()) {
             if (!SqlValues.isScalar(type) || columns.size() != 1) {
-                throw new IllegalArgumentException("Rows of " + columns + " cannot be read as " + type.getName() + "; use a record");
+                throw new IllegalArgumentException(
+                        "Rows of " + columns + " cannot be read as " + type.getName() + "; use a record");
             }
             return row -> (T) SqlValues.fromSql(row.get(0), type, columns.get(0));
         }
@@ -44,7 +46,8 @@ public final class RowReader {
             String name = shape.components.get(i).name;
             positions[i] = names.indexOf(plain(name));
             if (positions[i] < 0 || positions[i] != names.lastIndexOf(plain(name))) {
-                throw new IllegalArgumentException(type.getSimpleName() + "." + name + " must match exactly one of the columns " + columns);
+                throw new IllegalArgumentException(
+                        type.getSimpleName() + "." + name + " must match exactly one of the columns " + columns);
             }
         }
         return row -> type.cast(build(shape, positions, columns, row));
@@ -54,25 +57,34 @@ public final class RowReader {
         @Nullable Object[] values = new Object[positions.length];
         for (int i = 0; i < values.length; i++) {
             Component component = shape.components.get(i);
-            Object value = SqlValues.fromSql(row.get(positions[i]), requireNonNullElse(component.element, component.type), columns.get(positions[i]));
+            Object value = SqlValues.fromSql(
+                    row.get(positions[i]),
+                    requireNonNullElse(component.element, component.type),
+                    columns.get(positions[i]));
             values[i] = component.element == null ? value : Optional.ofNullable(value);
         }
         try {
             return shape.constructor.newInstance(values);
         } catch (ReflectiveOperationException failure) {
-            throw new IllegalArgumentException("A row was refused by " + shape.constructor.getName(), requireNonNullElse(failure.getCause(), failure));
+            throw new IllegalArgumentException(
+                    "A row was refused by " + shape.constructor.getName(),
+                    requireNonNullElse(failure.getCause(), failure));
         }
     }
 
     private static Shape shapeOf(Class<?> type) {
         List<Component> components = new ArrayList<>();
         for (RecordComponent each : type.getRecordComponents()) {
-            Class<?> element = each.getType() == Optional.class && each.getGenericType() instanceof ParameterizedType optional
-                    && optional.getActualTypeArguments()[0] instanceof Class<?> held ? held : null;
+            Class<?> element = each.getType() == Optional.class
+                            && each.getGenericType() instanceof ParameterizedType optional
+                            && optional.getActualTypeArguments()[0] instanceof Class<?> held
+                    ? held
+                    : null;
             components.add(new Component(each.getName(), each.getType(), element));
         }
         try {
-            Constructor<?> constructor = type.getDeclaredConstructor(components.stream().map(Component::type).toArray(Class<?>[]::new));
+            Constructor<?> constructor = type.getDeclaredConstructor(
+                    components.stream().map(Component::type).toArray(Class<?>[]::new));
             constructor.setAccessible(true);
             return new Shape(constructor, components);
         } catch (NoSuchMethodException impossible) {

@@ -10,8 +10,10 @@ import java.util.regex.Pattern;
 
 /** Reads the engine's SQLite errors. Engine 2 has one code for nearly all, so there only the words tell. */
 final class SqlFailures {
-    private static final Pattern SQLITE_SAID = Pattern.compile("failed to (?:prepare|step|bind|exec\\w*) sqlite[^:]*: ");
-    private static final Set<String> HARMLESS = Set.of("sqlite.response_too_large", "sqlite.transaction_too_large", "depot.commit_too_large");
+    private static final Pattern SQLITE_SAID =
+            Pattern.compile("failed to (?:prepare|step|bind|exec\\w*) sqlite[^:]*: ");
+    private static final Set<String> HARMLESS =
+            Set.of("sqlite.response_too_large", "sqlite.transaction_too_large", "depot.commit_too_large");
 
     private SqlFailures() {}
 
@@ -20,7 +22,8 @@ final class SqlFailures {
     }
 
     static boolean isFence(SqliteResponse.Failure failure) {
-        return code(failure).equals("depot.head_fence_mismatch") || failure.message().equals("actor does not exist");
+        return code(failure).equals("depot.head_fence_mismatch")
+                || failure.message().equals("actor does not exist");
     }
 
     /** Returns the exception for a failure. One that means the generation is over also ends it. */
@@ -29,12 +32,17 @@ final class SqlFailures {
         String message = failure.message();
         Matcher prefix = SQLITE_SAID.matcher(message);
         boolean bySqlite = prefix.find();
-        if (code.equals("sqlite.query_error") || (bySqlite && code.equals("core.internal_error") && !message.contains("I/O error"))) {
-            return new StorageException(Outcome.REFUSED, "sql.error", bySqlite ? message.substring(prefix.end()) : message);
+        if (code.equals("sqlite.query_error")
+                || (bySqlite && code.equals("core.internal_error") && !message.contains("I/O error"))) {
+            return new StorageException(
+                    Outcome.REFUSED, "sql.error", bySqlite ? message.substring(prefix.end()) : message);
         }
         boolean refused = !mayWrite || isFence(failure) || HARMLESS.contains(code) || message.contains("bind params");
-        StorageException exception = new StorageException(refused ? Outcome.REFUSED : Outcome.UNKNOWN, code,
-                "SQL for " + access + ": the engine answered \"" + message + "\"; " + (refused ? "it had no effect" : "it may have been applied"));
+        StorageException exception = new StorageException(
+                refused ? Outcome.REFUSED : Outcome.UNKNOWN,
+                code,
+                "SQL for " + access + ": the engine answered \"" + message + "\"; "
+                        + (refused ? "it had no effect" : "it may have been applied"));
         if (isFence(failure)) {
             access.crash(exception);
         }

@@ -40,34 +40,38 @@ public final class SqlHandle implements Sql {
     @Override
     public SqlResult execute(String sql, @Nullable Object... parameters) {
         Outermost mine = mine();
-        if (mine != null) {
-            return mine.run(() -> backend.execute(bind(parser.one(sql), SqlValues.asList(parameters), true)));
-        }
-        SqlBackend.Bound statement = bind(parser.one(sql), SqlValues.asList(parameters), false);
-        return alone(() -> backend.execute(statement));
+        SqlBackend.Bound statement = bind(parser.one(sql), SqlValues.asList(parameters), mine != null);
+        return mine != null ? mine.run(() -> backend.execute(statement)) : alone(() -> backend.execute(statement));
     }
 
     @Override
     public List<SqlResult> batch(List<SqlStatement> statements) {
-        return all(() -> statements.stream().map(each -> bind(parser.one(each.sql()), each.parameters(), true)).toList());
+        return all(statements.stream()
+                .map(each -> bind(parser.one(each.sql()), each.parameters(), true))
+                .toList());
     }
 
     @Override
     public void script(String sql) {
-        all(() -> statementsOf(sql));
+        all(statementsOf(sql));
     }
 
     @Override
     public void migrate(String... scripts) {
         execute("CREATE TABLE IF NOT EXISTS " + MIGRATIONS + " (version INTEGER PRIMARY KEY)");
-        int applied = queryFirst(Integer.class, "SELECT max(version) FROM " + MIGRATIONS).orElse(0);
+        int applied = queryFirst(Integer.class, "SELECT max(version) FROM " + MIGRATIONS)
+                .orElse(0);
         for (int version = applied + 1; version <= scripts.length; version++) {
             // The key makes a second run of the same version fail whole.
             String script = "INSERT INTO " + MIGRATIONS + " VALUES (" + version + ");" + scripts[version - 1];
             try {
                 script(script);
             } catch (StorageException failure) {
-                throw new StorageException(failure.outcome(), failure.code(), "Migration " + version + " failed: " + failure.getMessage(), failure);
+                throw new StorageException(
+                        failure.outcome(),
+                        failure.code(),
+                        "Migration " + version + " failed: " + failure.getMessage(),
+                        failure);
             }
         }
     }
@@ -108,13 +112,13 @@ public final class SqlHandle implements Sql {
         return lock.isMine() ? open : null;
     }
 
-    private List<SqlResult> all(Supplier<List<SqlBackend.Bound>> source) {
+    private List<SqlResult> all(List<SqlBackend.Bound> statements) {
         Outermost mine = mine();
         if (mine != null) {
             // Engine 2 cannot run a batch inside a transaction.
-            return mine.run(() -> source.get().stream().map(backend::execute).toList());
+            return mine.run(() -> statements.stream().map(backend::execute).toList());
         }
-        List<SqlBackend.Bound> statements = source.get();
+
         return statements.isEmpty() ? List.of() : alone(() -> backend.batch(statements));
     }
 
@@ -133,12 +137,15 @@ public final class SqlHandle implements Sql {
     }
 
     private static List<SqlBackend.Bound> statementsOf(String script) {
-        return SqlParser.split(script).stream().map(text -> bind(text, List.of(), true)).toList();
+        return SqlParser.split(script).stream()
+                .map(text -> bind(text, List.of(), true))
+                .toList();
     }
 
     private static SqlBackend.Bound bind(SqlText text, List<@Nullable Object> parameters, boolean inTransaction) {
         if (parameters.size() != text.parameters()) {
-            throw SqlParser.refusal("The statement takes " + text.parameters() + " parameters, but was given " + parameters.size());
+            throw SqlParser.refusal(
+                    "The statement takes " + text.parameters() + " parameters, but was given " + parameters.size());
         }
         if (!inTransaction && SAVEPOINT_VERBS.contains(text.verb())) {
             throw SqlParser.refusal(text.verb() + " is allowed only inside transaction()");
@@ -176,8 +183,13 @@ public final class SqlHandle implements Sql {
             }
         }
 
+        @Override
+        public boolean isOpen() {
+            return !ended && lock.isMine();
+        }
+
         void check() {
-            if (ended || !lock.isMine()) {
+            if (!isOpen()) {
                 throw new IllegalStateException("The transaction has ended, or belongs to another thread");
             }
             if (failure != null) {
@@ -217,7 +229,11 @@ public final class SqlHandle implements Sql {
         }
 
         private StorageException rolledBack(String code, Throwable cause) {
-            return new StorageException(StorageException.Outcome.REFUSED, code, "The transaction was rolled back, after this failure: " + cause.getMessage(), cause);
+            return new StorageException(
+                    StorageException.Outcome.REFUSED,
+                    code,
+                    "The transaction was rolled back, after this failure: " + cause.getMessage(),
+                    cause);
         }
     }
 
@@ -227,6 +243,11 @@ public final class SqlHandle implements Sql {
 
         Nested(Outermost outer) {
             this.outer = outer;
+        }
+
+        @Override
+        public boolean isOpen() {
+            return !done && outer.isOpen();
         }
 
         @Override

@@ -5,7 +5,12 @@ import java.util.function.IntPredicate;
 
 /** Walks through SQL text by SQLite's tokens, far enough to split statements and to see what each does. */
 final class SqlLexer {
-    enum Kind { WORD, QUOTED, PARAMETER, SYMBOL }
+    enum Kind {
+        WORD,
+        QUOTED,
+        PARAMETER,
+        SYMBOL
+    }
 
     private final String sql;
     private Kind kind = Kind.SYMBOL;
@@ -40,18 +45,26 @@ final class SqlLexer {
         return true;
     }
 
-    Kind kind() { return kind; }
+    Kind kind() {
+        return kind;
+    }
 
-    int start() { return start; }
+    int start() {
+        return start;
+    }
 
-    int end() { return end; }
+    int end() {
+        return end;
+    }
 
     boolean isSymbol(char symbol) {
         return kind == Kind.SYMBOL && sql.charAt(start) == symbol;
     }
 
     boolean isWord(String word) {
-        return kind == Kind.WORD && end - start == word.length() && sql.regionMatches(true, start, word, 0, word.length());
+        return kind == Kind.WORD
+                && end - start == word.length()
+                && sql.regionMatches(true, start, word, 0, word.length());
     }
 
     String text() {
@@ -60,7 +73,8 @@ final class SqlLexer {
 
     /** Returns the token in upper case, without its quotes. */
     String name() {
-        return (kind == Kind.QUOTED ? sql.substring(start + 1, Math.max(start + 1, end - 1)) : text()).toUpperCase(Locale.ROOT);
+        return (kind == Kind.QUOTED ? sql.substring(start + 1, Math.max(start + 1, end - 1)) : text())
+                .toUpperCase(Locale.ROOT);
     }
 
     private void skipBlanks() {

@@ -18,10 +18,24 @@ final class SqlParser {
     /** Enough for {@code EXPLAIN QUERY PLAN PRAGMA main.name =}. */
     private static final int HEAD_TOKENS = 8;
 
-    private static final Set<String> VERBS_AFTER_WITH = Set.of("SELECT", "VALUES", "INSERT", "REPLACE", "UPDATE", "DELETE");
-    private static final Set<String> FIXED_PRAGMAS = Set.of("PAGE_SIZE", "JOURNAL_MODE", "SYNCHRONOUS", "LOCKING_MODE", "TEMP_STORE",
-            "AUTO_VACUUM", "MAX_PAGE_COUNT", "CACHE_SPILL", "JOURNAL_SIZE_LIMIT", "TEMP_STORE_DIRECTORY", "DATA_STORE_DIRECTORY",
-            "WAL_AUTOCHECKPOINT", "MMAP_SIZE", "HARD_HEAP_LIMIT", "SOFT_HEAP_LIMIT");
+    private static final Set<String> VERBS_AFTER_WITH =
+            Set.of("SELECT", "VALUES", "INSERT", "REPLACE", "UPDATE", "DELETE");
+    private static final Set<String> FIXED_PRAGMAS = Set.of(
+            "PAGE_SIZE",
+            "JOURNAL_MODE",
+            "SYNCHRONOUS",
+            "LOCKING_MODE",
+            "TEMP_STORE",
+            "AUTO_VACUUM",
+            "MAX_PAGE_COUNT",
+            "CACHE_SPILL",
+            "JOURNAL_SIZE_LIMIT",
+            "TEMP_STORE_DIRECTORY",
+            "DATA_STORE_DIRECTORY",
+            "WAL_AUTOCHECKPOINT",
+            "MMAP_SIZE",
+            "HARD_HEAP_LIMIT",
+            "SOFT_HEAP_LIMIT");
 
     private final Map<String, SqlText> cache = new ConcurrentHashMap<>();
 
@@ -32,7 +46,12 @@ final class SqlParser {
         }
         List<SqlText> all = split(sql);
         if (all.size() != 1) {
-            throw refusal(all.isEmpty() ? "The SQL holds no statement" : "The SQL holds " + all.size() + " statements; use script() or batch()");
+            throw new StorageException(
+                    StorageException.Outcome.NEVER_SENT,
+                    "sql.not_one_statement",
+                    all.isEmpty()
+                            ? "The SQL holds no statement"
+                            : "The SQL holds " + all.size() + " statements; use script() or batch()");
         }
         if (sql.length() <= MAX_CACHED_CHARS) {
             if (cache.size() >= MAX_CACHED) {
@@ -77,7 +96,10 @@ final class SqlParser {
                 head.add(tokens.name());
             }
             depth += tokens.isSymbol('(') ? 1 : tokens.isSymbol(')') ? -1 : 0;
-            if (depth == 0 && verb.equals("WITH") && tokens.kind() == SqlLexer.Kind.WORD && VERBS_AFTER_WITH.contains(tokens.name())) {
+            if (depth == 0
+                    && verb.equals("WITH")
+                    && tokens.kind() == SqlLexer.Kind.WORD
+                    && VERBS_AFTER_WITH.contains(tokens.name())) {
                 verb = tokens.name();
             }
             if (tokens.kind() == SqlLexer.Kind.PARAMETER) {
@@ -99,28 +121,41 @@ final class SqlParser {
 
     private static boolean isTrigger(List<String> tokens) {
         List<String> head = withoutExplain(tokens);
-        return at(head, 0).equals("CREATE") && at(head, at(head, 1).startsWith("TEMP") ? 2 : 1).equals("TRIGGER");
+        return at(head, 0).equals("CREATE")
+                && at(head, at(head, 1).startsWith("TEMP") ? 2 : 1).equals("TRIGGER");
     }
 
     /** Some pragmas act as soon as they are prepared, even under {@code EXPLAIN}. */
     private static List<String> withoutExplain(List<String> head) {
-        return head.subList(Math.min(head.size(), !at(head, 0).equals("EXPLAIN") ? 0 : at(head, 1).equals("QUERY") ? 3 : 1), head.size());
+        return head.subList(
+                Math.min(
+                        head.size(),
+                        !at(head, 0).equals("EXPLAIN") ? 0 : at(head, 1).equals("QUERY") ? 3 : 1),
+                head.size());
     }
 
     /** Returns whether the statement leaves something in its connection. */
     private static boolean check(List<String> head) {
         String verb = at(head, 0);
-        if (Set.of("ATTACH", "DETACH", "BACKUP", "RESTORE").contains(verb) || (verb.equals("VACUUM") && head.contains("INTO"))) {
-            throw refusal((verb.equals("VACUUM") ? "VACUUM INTO" : verb) + " is not allowed: an actor has one database, and no other files");
+        if (Set.of("ATTACH", "DETACH", "BACKUP", "RESTORE").contains(verb)
+                || (verb.equals("VACUUM") && head.contains("INTO"))) {
+            throw refusal((verb.equals("VACUUM") ? "VACUUM INTO" : verb)
+                    + " is not allowed: an actor has one database, and no other files");
         }
-        if (verb.equals("BEGIN") || verb.equals("COMMIT") || verb.equals("END") || (verb.equals("ROLLBACK") && !head.contains("TO"))) {
-            throw refusal(verb + " is not allowed as a statement, because a reconnect would end its transaction silently; use transaction()");
+        if (verb.equals("BEGIN")
+                || verb.equals("COMMIT")
+                || verb.equals("END")
+                || (verb.equals("ROLLBACK") && !head.contains("TO"))) {
+            throw refusal(
+                    verb
+                            + " is not allowed as a statement, because a reconnect would end its transaction silently; use transaction()");
         }
         if (verb.equals("PRAGMA")) {
             int name = at(head, 2).equals(".") ? 3 : 1;
             boolean hasValue = head.size() > name + 1;
             if (at(head, name).equals("WAL_CHECKPOINT") || (hasValue && FIXED_PRAGMAS.contains(at(head, name)))) {
-                throw refusal("PRAGMA " + at(head, name).toLowerCase(Locale.ROOT) + " is not allowed: how the database is stored and journalled is fixed");
+                throw refusal("PRAGMA " + at(head, name).toLowerCase(Locale.ROOT)
+                        + " is not allowed: how the database is stored and journalled is fixed");
             }
             return hasValue && !at(head, name).matches("USER_VERSION|APPLICATION_ID|.*_(X?INFO|LIST|CHECK)");
         }

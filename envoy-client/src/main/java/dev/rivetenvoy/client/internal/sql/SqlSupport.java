@@ -15,13 +15,17 @@ public final class SqlSupport implements AutoCloseable {
     private final @Nullable LocalSql local;
 
     public SqlSupport(EnvoyConfig config) {
-        local = ServiceLoader.load(LocalSql.Provider.class, SqlSupport.class.getClassLoader()).findFirst().map(provider -> provider.create(config)).orElse(null);
+        local = ServiceLoader.load(LocalSql.Provider.class, SqlSupport.class.getClassLoader())
+                .findFirst()
+                .map(provider -> provider.create(config))
+                .orElse(null);
     }
 
     /** Throws if the type asks for what the class path cannot give. */
     public void check(ActorType type) {
         if (type.sqlMode() == ActorType.SqlMode.LOCAL && local == null) {
-            throw new IllegalArgumentException("Actor " + type.name() + " asks for local SQL; add the dependency dev.rivetenvoy:envoy-sqlite");
+            throw new IllegalArgumentException(
+                    "Actor " + type.name() + " asks for local SQL; add the dependency dev.rivetenvoy:envoy-sqlite");
         }
     }
 
@@ -29,7 +33,10 @@ public final class SqlSupport implements AutoCloseable {
     public SqlHandle open(StorageAccess access, ActorType.SqlMode mode) {
         SqlBackend backend = new RemoteSql(access);
         if (local != null && mode != ActorType.SqlMode.REMOTE) {
-            backend = local.open(access, new EnginePages(access), Optional.of(backend).filter(remote -> mode == ActorType.SqlMode.AUTO));
+            backend = local.open(
+                    access,
+                    new EnginePages(access),
+                    Optional.of(backend).filter(remote -> mode == ActorType.SqlMode.AUTO));
         }
         return new SqlHandle(access, parser, backend);
     }

@@ -28,7 +28,9 @@ public final class EngineErrors {
         String message;
         if (response instanceof KvResponse.Failure kv && kv.message().startsWith("depot.overloaded")) {
             message = kv.message();
-        } else if (response instanceof SqliteResponse.Failure sql && sql.group().equals("depot") && sql.code().equals("overloaded")) {
+        } else if (response instanceof SqliteResponse.Failure sql
+                && sql.group().equals("depot")
+                && sql.code().equals("overloaded")) {
             message = sql.message();
         } else {
             return -1;
@@ -44,7 +46,8 @@ public final class EngineErrors {
     static StorageException ofKv(StorageCall call, String message) {
         boolean harmless = call.isRead() || isDisowned(message) || mentions(message, REJECTED);
         String code = call.isRead() && mentions(message, OVERSIZED_REPLY) ? REPLY_TOO_LARGE : "storage.engine_error";
-        return call.failure(harmless ? Outcome.REFUSED : Outcome.UNKNOWN, code, "the engine answered \"" + message + "\"");
+        return call.failure(
+                harmless ? Outcome.REFUSED : Outcome.UNKNOWN, code, "the engine answered \"" + message + "\"");
     }
 
     private static boolean mentions(String message, List<String> phrases) {

@@ -6,7 +6,6 @@ import dev.rivetenvoy.client.spi.LocalSql;
 import dev.rivetenvoy.client.storage.StorageException;
 import dev.rivetenvoy.protocol.SqliteRequest;
 import dev.rivetenvoy.protocol.SqliteResponse;
-import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -25,19 +24,9 @@ public interface StorageAccess extends LocalSql.Actor {
 
     String namespace();
 
-    
-
-    
-
     long generation();
 
-    
-
     long nowMillis();
-
-    
-
-    
 
     /**
      * Sends a request behind this generation's earlier ones. Overload is retried here, and so is a get-pages whose answer
@@ -74,5 +63,6 @@ public interface StorageAccess extends LocalSql.Actor {
      * Runs the listener, off the loop and with no turn, once the generation has finished, or soon if it has. Its argument
      * says whether the actor was destroyed. After an abort, actor code may still be running.
      */
-    @Override void onFinished(Consumer<Boolean> listener);
+    @Override
+    void onFinished(Consumer<Boolean> listener);
 }

@@ -36,12 +36,16 @@ final class StorageCall {
     }
 
     ToRivet message() {
-        return request instanceof KvRequest kv ? new ToRivet.Kv(lane.actorId(), id, kv) : new ToRivet.Sqlite(id, (SqliteRequest) request);
+        return request instanceof KvRequest kv
+                ? new ToRivet.Kv(lane.actorId(), id, kv)
+                : new ToRivet.Sqlite(id, (SqliteRequest) request);
     }
 
     /** A read changes nothing, so it can be sent again. Any SQL may write. */
     boolean isRead() {
-        return request instanceof KvRequest.Get || request instanceof KvRequest.Scan || request instanceof SqliteRequest.GetPages;
+        return request instanceof KvRequest.Get
+                || request instanceof KvRequest.Scan
+                || request instanceof SqliteRequest.GetPages;
     }
 
     boolean accepts(Object response) {
@@ -49,12 +53,16 @@ final class StorageCall {
             return response instanceof SqliteResponse reply && reply.kind() == sqlite.kind();
         }
         if (request instanceof KvRequest.Get) {
-            return response instanceof KvResponse.Got got && got.keys().size() == got.values().size();
+            return response instanceof KvResponse.Got got
+                    && got.keys().size() == got.values().size();
         }
         if (request instanceof KvRequest.Scan) {
-            return response instanceof KvResponse.Scanned rows && rows.keys().size() == rows.values().size();
+            return response instanceof KvResponse.Scanned rows
+                    && rows.keys().size() == rows.values().size();
         }
-        return request instanceof KvRequest.Put ? response instanceof KvResponse.Stored : response instanceof KvResponse.Deleted;
+        return request instanceof KvRequest.Put
+                ? response instanceof KvResponse.Stored
+                : response instanceof KvResponse.Deleted;
     }
 
     /** Names the operation for meters and messages. */
@@ -65,7 +73,9 @@ final class StorageCall {
         if (request instanceof KvRequest.Get) {
             return "kv_get";
         }
-        return request instanceof KvRequest.Scan ? "kv_list" : request instanceof KvRequest.Put ? "kv_put" : "kv_delete";
+        return request instanceof KvRequest.Scan
+                ? "kv_list"
+                : request instanceof KvRequest.Put ? "kv_put" : "kv_delete";
     }
 
     /** Returns the failure of a call that got no usable answer. */

@@ -34,7 +34,7 @@ public final class StorageCalls {
     final Loop loop;
     final Outbox outbox;
     final Tally tally;
-final Tracing tracing;
+    final Tracing tracing;
     private final Duration timeout;
     private final long timeoutNanos;
     private final long maxBytes;
@@ -50,12 +50,12 @@ final Tracing tracing;
     private long sessions;
 
     public StorageCalls(Services services, @Nullable Observer observer) {
-this.loop = services.loop();
-this.outbox = services.outbox();
-this.tally = services.tally();
-this.tracing = services.tracing();
-this.timeout = services.config().storageTimeout();
-this.timeoutNanos = TimeUnit.NANOSECONDS.convert(timeout);
+        this.loop = services.loop();
+        this.outbox = services.outbox();
+        this.tally = services.tally();
+        this.tracing = services.tracing();
+        this.timeout = services.config().storageTimeout();
+        this.timeoutNanos = TimeUnit.NANOSECONDS.convert(timeout);
         this.maxBytes = Math.max(MIN_QUEUED_BYTES, services.config().maxBufferedBytes());
         this.observer = observer;
         this.expiry = new Deadline(loop, this::expire);
@@ -89,7 +89,10 @@ this.timeoutNanos = TimeUnit.NANOSECONDS.convert(timeout);
             fail(call, call.unanswered("storage.wrong_reply", "the engine's reply was of the wrong kind"));
         } else {
             settle(call, response instanceof SqliteResponse.Failure ? Outcome.REFUSED : null);
-            call.answer.complete(response instanceof SqliteResponse sqlite ? new StorageAccess.SqliteReply(sqlite, session) : response);
+            call.answer.complete(
+                    response instanceof SqliteResponse sqlite
+                            ? new StorageAccess.SqliteReply(sqlite, session)
+                            : response);
         }
     }
 
@@ -98,7 +101,8 @@ this.timeoutNanos = TimeUnit.NANOSECONDS.convert(timeout);
         expiry.cancel();
         List<StorageCall> left = List.copyOf(calls.values());
         calls.clear();
-        left.forEach(call -> call.answer.completeExceptionally(call.unanswered("storage.actor_stopped", "the client has stopped")));
+        left.forEach(call ->
+                call.answer.completeExceptionally(call.unanswered("storage.actor_stopped", "the client has stopped")));
     }
 
     public int size() {

@@ -8,7 +8,6 @@ import dev.rivetenvoy.client.storage.StorageException.Outcome;
 import dev.rivetenvoy.protocol.KvRequest;
 import dev.rivetenvoy.protocol.KvResponse;
 import dev.rivetenvoy.protocol.SqliteRequest;
-import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -140,7 +139,11 @@ public final class StorageLane extends Outbox.Source {
         }
         // Failed last, because what is chained on a failure may call again, and must queue behind the rest.
         for (StorageCall call : failed) {
-            host.fail(call, call.sent ? call.unanswered("storage.connection_lost", "the connection to the engine was lost") : sessionLost(call));
+            host.fail(
+                    call,
+                    call.sent
+                            ? call.unanswered("storage.connection_lost", "the connection to the engine was lost")
+                            : sessionLost(call));
         }
         offer();
     }
@@ -177,9 +180,15 @@ public final class StorageLane extends Outbox.Source {
     @SuppressWarnings("unchecked") // StorageCall.accepts has checked the answer's type.
     private <T> CompletableFuture<T> submit(Object request, long session) {
         StorageCall call = new StorageCall(this, request, session);
-if (host.tracing.isOn()) { host.tracing.storage(call.operation(), owner.id(), call.answer); }
+        if (host.tracing.isOn()) {
+            host.tracing.storage(call.operation(), owner.id(), call.answer);
+        }
         if (call.bytes > MAX_REQUEST_BYTES) {
-            refuse(call, call.unanswered("storage.too_large", "the request has " + call.bytes + " bytes, and the limit is " + MAX_REQUEST_BYTES));
+            refuse(
+                    call,
+                    call.unanswered(
+                            "storage.too_large",
+                            "the request has " + call.bytes + " bytes, and the limit is " + MAX_REQUEST_BYTES));
         } else if (closed) {
             refuse(call, stopped(call));
         } else {

@@ -5,39 +5,39 @@ import dev.rivetenvoy.protocol.TunnelUp;
 
 /** A socket that the engine lists as hibernating, but that has no record. It is closed whenever it shows itself. */
 final class ForgottenSocket extends Tunnel {
-  ForgottenSocket(long id, ActorTunnels actor) {
-    super(id, actor, false);
-  }
-
-  @Override
-  void serve() {
-    send(new TunnelUp.SocketClose(1011, "ws.not_restored", false));
-  }
-
-  @Override
-  void received(int index, TunnelDown message) {
-    if (message instanceof TunnelDown.SocketClose) {
-      free();
-    } else if (actor.isServing()) {
-      serve();
+    ForgottenSocket(long id, ActorTunnels actor) {
+        super(id, actor, false);
     }
-  }
 
-  @Override
-  protected boolean sendNext() {
-    return false;
-  }
+    @Override
+    void serve() {
+        send(new TunnelUp.SocketClose(1011, "ws.not_restored", false));
+    }
 
-  @Override
-  void sessionEnded() {}
+    @Override
+    void received(int index, TunnelDown message) {
+        if (message instanceof TunnelDown.SocketClose) {
+            free();
+        } else if (actor.isServing()) {
+            serve();
+        }
+    }
 
-  @Override
-  void cutOff() {
-    free();
-  }
+    @Override
+    protected boolean sendNext() {
+        return false;
+    }
 
-  @Override
-  void drop() {
-    free();
-  }
+    @Override
+    void sessionEnded() {}
+
+    @Override
+    void cutOff() {
+        free();
+    }
+
+    @Override
+    void drop() {
+        free();
+    }
 }

@@ -18,108 +18,114 @@ import org.jspecify.annotations.Nullable;
 
 /** What a handler sees of an HTTP request. */
 final class IncomingRequest extends Head implements Request {
-  private final HttpTunnel tunnel;
-  private final String method;
-  private @Nullable List<Runnable> cancelListeners;
-  private @Nullable Consumer<String> streamListener;
-  private volatile boolean cancelled;
+    private final HttpTunnel tunnel;
+    private final String method;
+    private @Nullable List<Runnable> cancelListeners;
+    private @Nullable Consumer<String> streamListener;
+    private volatile boolean cancelled;
 
-  IncomingRequest(HttpTunnel tunnel, TunnelDown.RequestStart start) {
-    super(start.path(), "/request", start.headers());
-    this.tunnel = tunnel;
-    this.method = start.method();
-  }
-
-  @Override
-  public String method() {
-    return method;
-  }
-
-  @Override
-  public InputStream body() {
-    return tunnel.body;
-  }
-
-  @Override
-  public byte[] bytes() {
-    try {
-      return tunnel.body.whole();
-    } catch (IOException cutShort) {
-      throw new UncheckedIOException(cutShort);
+    IncomingRequest(HttpTunnel tunnel, TunnelDown.RequestStart start) {
+        super(start.path(), "/request", start.headers());
+        this.tunnel = tunnel;
+        this.method = start.method();
     }
-  }
 
-  @Override
-  public <T> T json(Class<T> type) {
-    T value;
-    try {
-      value = tunnel.services.json().read(bytes(), type);
-    } catch (InvalidDefinitionException unusableType) {
-      throw new IllegalArgumentException("JSON cannot be read as " + type.getName(), unusableType);
-    } catch (IOException invalid) {
-      throw new BadRequestException(400, "request.invalid_json", "The body is not the JSON that was expected" + where(invalid), invalid);
+    @Override
+    public String method() {
+        return method;
     }
-    if (value == null) {
-      throw new BadRequestException(400, "request.invalid_json", "The body must not be the JSON null", null);
-    }
-    return value;
-  }
 
-  @Override
-  public boolean isCancelled() {
-    return cancelled;
-  }
+    @Override
+    public InputStream body() {
+        return tunnel.body;
+    }
 
-  @Override
-  public synchronized void onCancel(Runnable listener) {
-    if (cancelled) {
-      tell(listener);
-      return;
+    @Override
+    public byte[] bytes() {
+        try {
+            return tunnel.body.whole();
+        } catch (IOException cutShort) {
+            throw new UncheckedIOException(cutShort);
+        }
     }
-    if (cancelListeners == null) {
-      cancelListeners = new ArrayList<>(1);
-    }
-    cancelListeners.add(listener);
-  }
 
-  @Override
-  public String toString() {
-    return "Request[" + method + " " + path() + "]";
-  }
+    @Override
+    public <T> T json(Class<T> type) {
+        T value;
+        try {
+            value = tunnel.services.json().read(bytes(), type);
+        } catch (InvalidDefinitionException unusableType) {
+            throw new IllegalArgumentException("JSON cannot be read as " + type.getName(), unusableType);
+        } catch (IOException invalid) {
+            throw new BadRequestException(
+                    400,
+                    "request.invalid_json",
+                    "The body is not the JSON that was expected" + where(invalid),
+                    invalid);
+        }
+        if (value == null) {
+            throw new BadRequestException(400, "request.invalid_json", "The body must not be the JSON null", null);
+        }
+        return value;
+    }
 
-  /** For the library's own quick listener: it runs on the thread that cancels, and gets the reason. */
-  synchronized void onCancelNow(Consumer<String> listener) {
-    streamListener = listener;
-    if (cancelled) {
-      listener.accept("the request was cancelled");
+    @Override
+    public boolean isCancelled() {
+        return cancelled;
     }
-  }
 
-  synchronized void cancel(String why) {
-    cancelled = true;
-    if (streamListener != null) {
-      streamListener.accept(why);
+    @Override
+    public synchronized void onCancel(Runnable listener) {
+        if (cancelled) {
+            tell(listener);
+            return;
+        }
+        if (cancelListeners == null) {
+            cancelListeners = new ArrayList<>(1);
+        }
+        cancelListeners.add(listener);
     }
-    if (cancelListeners != null) {
-      cancelListeners.forEach(this::tell);
-      cancelListeners = null;
-    }
-  }
 
-  private void tell(Runnable listener) {
-    tunnel.services.dispatcher().submit(listener);
-  }
+    @Override
+    public String toString() {
+        return "Request[" + method + " " + path() + "]";
+    }
 
-  /** Names the field or the place, but not Jackson's message, which tells the names of classes. */
-  private static String where(IOException invalid) {
-    if (invalid instanceof JsonMappingException mapping && !mapping.getPath().isEmpty()) {
-      return mapping.getPath().stream()
-          .map(step -> step.getFieldName() != null ? step.getFieldName() : Integer.toString(step.getIndex()))
-          .collect(Collectors.joining(".", ", at field ", ""));
+    /** For the library's own quick listener: it runs on the thread that cancels, and gets the reason. */
+    synchronized void onCancelNow(Consumer<String> listener) {
+        streamListener = listener;
+        if (cancelled) {
+            listener.accept("the request was cancelled");
+        }
     }
-    if (invalid instanceof JsonProcessingException syntax && syntax.getLocation() != null) {
-      return ", at line " + syntax.getLocation().getLineNr() + ", column " + syntax.getLocation().getColumnNr();
+
+    synchronized void cancel(String why) {
+        cancelled = true;
+        if (streamListener != null) {
+            streamListener.accept(why);
+        }
+        if (cancelListeners != null) {
+            cancelListeners.forEach(this::tell);
+            cancelListeners = null;
+        }
     }
-    return "";
-  }
+
+    private void tell(Runnable listener) {
+        tunnel.services.dispatcher().submit(listener);
+    }
+
+    /** Names the field or the place, but not Jackson's message, which tells the names of classes. */
+    private static String where(IOException invalid) {
+        if (invalid instanceof JsonMappingException mapping
+                && !mapping.getPath().isEmpty()) {
+            return mapping.getPath().stream()
+                    .map(step -> step.getFieldName() != null ? step.getFieldName() : Integer.toString(step.getIndex()))
+                    .collect(Collectors.joining(".", ", at field ", ""));
+        }
+        if (invalid instanceof JsonProcessingException syntax && syntax.getLocation() != null) {
+            return ", at line " + syntax.getLocation().getLineNr() + ", column "
+                    + syntax.getLocation().getColumnNr();
+        }
+        return "";
+    }
 }

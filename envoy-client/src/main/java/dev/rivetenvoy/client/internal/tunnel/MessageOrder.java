@@ -6,7 +6,6 @@ import dev.rivetenvoy.client.internal.Services;
 import dev.rivetenvoy.client.internal.loop.ByteBudget;
 import dev.rivetenvoy.client.internal.loop.Scheduler;
 import dev.rivetenvoy.protocol.TunnelDown;
-import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,96 +15,96 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts a socket's incoming messages and closes in the order of their 16-bit indexes. Belongs to the loop. */
 final class MessageOrder {
-  /** Start from whichever index comes first. */
-  static final int ANY = -1;
+    /** Start from whichever index comes first. */
+    static final int ANY = -1;
 
-  private static final int MASK = 0xFFFF;
-  private static final int HALF = 0x8000;
-  private static final Duration MAX_GAP = Duration.ofSeconds(1);
+    private static final int MASK = 0xFFFF;
+    private static final int HALF = 0x8000;
+    private static final Duration MAX_GAP = Duration.ofSeconds(1);
 
-  interface Receiver {
-    void inOrder(int index, TunnelDown message);
+    interface Receiver {
+        void inOrder(int index, TunnelDown message);
 
-    /** A message is missing, and no close is held. */
-    void gapTooLong();
-  }
-
-  private final Services services;
-  private final Receiver receiver;
-  private int expected;
-  private @Nullable Map<Integer, TunnelDown> held;
-  private long heldBytes;
-  private Scheduler.@Nullable Timer gap;
-
-  MessageOrder(Services services, Receiver receiver, int expected) {
-    this.services = services;
-    this.receiver = receiver;
-    this.expected = expected;
-  }
-
-  void accept(int index, TunnelDown message) {
-    int distance = expected == ANY ? 0 : (index - expected) & MASK;
-    if (distance == 0) {
-      deliverFrom(index, message);
-    } else if (distance < HALF) {
-      hold(index, message);
+        /** A message is missing, and no close is held. */
+        void gapTooLong();
     }
-  }
 
-  /** Forgets what is held. */
-  void restart(int index) {
-    expected = index;
-    clear();
-  }
+    private final Services services;
+    private final Receiver receiver;
+    private int expected;
+    private @Nullable Map<Integer, TunnelDown> held;
+    private long heldBytes;
+    private Scheduler.@Nullable Timer gap;
 
-  void clear() {
-    held = null;
-    charge(-heldBytes);
-    if (gap != null) {
-      gap.cancel();
-      gap = null;
+    MessageOrder(Services services, Receiver receiver, int expected) {
+        this.services = services;
+        this.receiver = receiver;
+        this.expected = expected;
     }
-  }
 
-  private void deliverFrom(int first, TunnelDown firstMessage) {
-    int index = first;
-    for (TunnelDown message = firstMessage; message != null; message = held == null ? null : held.remove(index)) {
-      expected = (index + 1) & MASK;
-      receiver.inOrder(index, message);
-      index = expected;
+    void accept(int index, TunnelDown message) {
+        int distance = expected == ANY ? 0 : (index - expected) & MASK;
+        if (distance == 0) {
+            deliverFrom(index, message);
+        } else if (distance < HALF) {
+            hold(index, message);
+        }
     }
-    if (held != null && held.isEmpty()) {
-      clear();
-    } else if (gap != null) {
-      // The wait is for a gap that does not move.
-      gap.cancel();
-      gap = services.loop().schedule(MAX_GAP, this::giveUp);
-    }
-  }
 
-  private void hold(int index, TunnelDown message) {
-    if (held == null) {
-      held = new HashMap<>();
-      gap = services.loop().schedule(MAX_GAP, this::giveUp);
+    /** Forgets what is held. */
+    void restart(int index) {
+        expected = index;
+        clear();
     }
-    if (held.putIfAbsent(index, message) == null && message instanceof TunnelDown.SocketMessage data) {
-      charge(data.data().length + (long) ByteBudget.OVERHEAD);
-      if (heldBytes > SocketInput.MAX_QUEUED_BYTES || services.inbound().isSpent()) {
-        giveUp();
-      }
+
+    void clear() {
+        held = null;
+        charge(-heldBytes);
+        if (gap != null) {
+            gap.cancel();
+            gap = null;
+        }
     }
-  }
 
-  private void giveUp() {
-    Optional<Map.Entry<Integer, TunnelDown>> close = requireNonNull(held).entrySet().stream()
-        .filter(entry -> entry.getValue() instanceof TunnelDown.SocketClose)
-        .min(Comparator.comparingInt(entry -> (entry.getKey() - expected) & MASK));
-    clear();
-    close.ifPresentOrElse(entry -> receiver.inOrder(entry.getKey(), entry.getValue()), receiver::gapTooLong);
-  }
+    private void deliverFrom(int first, TunnelDown firstMessage) {
+        int index = first;
+        for (TunnelDown message = firstMessage; message != null; message = held == null ? null : held.remove(index)) {
+            expected = (index + 1) & MASK;
+            receiver.inOrder(index, message);
+            index = expected;
+        }
+        if (held != null && held.isEmpty()) {
+            clear();
+        } else if (gap != null) {
+            // The wait is for a gap that does not move.
+            gap.cancel();
+            gap = services.loop().schedule(MAX_GAP, this::giveUp);
+        }
+    }
 
-  private void charge(long bytes) {
-    heldBytes += bytes;
-    services.inbound().take(bytes);
-  }
+    private void hold(int index, TunnelDown message) {
+        if (held == null) {
+            held = new HashMap<>();
+            gap = services.loop().schedule(MAX_GAP, this::giveUp);
+        }
+        if (held.putIfAbsent(index, message) == null && message instanceof TunnelDown.SocketMessage data) {
+            charge(data.data().length + (long) ByteBudget.OVERHEAD);
+            if (heldBytes > SocketInput.MAX_QUEUED_BYTES || services.inbound().isSpent()) {
+                giveUp();
+            }
+        }
+    }
+
+    private void giveUp() {
+        Optional<Map.Entry<Integer, TunnelDown>> close = requireNonNull(held).entrySet().stream()
+                .filter(entry -> entry.getValue() instanceof TunnelDown.SocketClose)
+                .min(Comparator.comparingInt(entry -> (entry.getKey() - expected) & MASK));
+        clear();
+        close.ifPresentOrElse(entry -> receiver.inOrder(entry.getKey(), entry.getValue()), receiver::gapTooLong);
+    }
+
+    private void charge(long bytes) {
+        heldBytes += bytes;
+        services.inbound().take(bytes);
+    }
 }

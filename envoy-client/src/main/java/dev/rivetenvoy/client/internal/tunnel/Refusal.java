@@ -10,34 +10,41 @@ import java.util.Map;
 
 /** An answer that the library gives in place of a handler's. */
 record Refusal(int status, String code, String message) {
-  static final Refusal NOT_FOUND = new Refusal(503, "envoy.actor_not_found", "The actor does not run on this host");
-  static final Refusal WRONG_GENERATION = new Refusal(503, "envoy.actor_generation_mismatch", "That start of the actor has ended");
-  /** The only code that makes engine 2 route a request again. */
-  static final Refusal REROUTE = new Refusal(503, "guard.actor_stopped_while_waiting", "The actor stopped before the request began");
-  static final Refusal ACTOR_OVERLOADED = new Refusal(503, "envoy.actor_overloaded", "The actor has too many requests");
-  static final Refusal HOST_OVERLOADED = new Refusal(503, "envoy.host_overloaded", "The host has no room for the request");
-  static final Refusal HANDLER_FAILED = new Refusal(500, "actor.internal_error", "An internal error occurred");
-  /** A 500, because no engine or client repeats one. */
-  static final Refusal CUT_OFF = new Refusal(500, "actor.outcome_unknown", "The request was cut off, and may have taken effect");
+    static final Refusal NOT_FOUND = new Refusal(503, "envoy.actor_not_found", "The actor does not run on this host");
+    static final Refusal WRONG_GENERATION =
+            new Refusal(503, "envoy.actor_generation_mismatch", "That start of the actor has ended");
+    /** The only code that makes engine 2 route a request again. */
+    static final Refusal REROUTE =
+            new Refusal(503, "guard.actor_stopped_while_waiting", "The actor stopped before the request began");
 
-  static Refusal of(BadRequestException refused) {
-    return new Refusal(refused.status(), refused.code(), String.valueOf(refused.getMessage()));
-  }
+    static final Refusal ACTOR_OVERLOADED =
+            new Refusal(503, "envoy.actor_overloaded", "The actor has too many requests");
+    static final Refusal HOST_OVERLOADED =
+            new Refusal(503, "envoy.host_overloaded", "The host has no room for the request");
+    static final Refusal HANDLER_FAILED = new Refusal(500, "actor.internal_error", "An internal error occurred");
+    /** A 500, because no engine or client repeats one. */
+    static final Refusal CUT_OFF =
+            new Refusal(500, "actor.outcome_unknown", "The request was cut off, and may have taken effect");
 
-  TunnelUp.ResponseStart toResponse() {
-    int dot = code.indexOf('.');
-    byte[] body = ("{\"group\":" + quoted(code.substring(0, Math.max(0, dot))) + ",\"code\":" + quoted(code.substring(dot + 1))
-        + ",\"message\":" + quoted(message) + "}").getBytes(UTF_8);
-    Map<String, String> headers = new LinkedHashMap<>();
-    headers.put("content-type", "application/json");
-    headers.put("content-length", Integer.toString(body.length));
-    if (status == 503) {
-      headers.put("x-rivet-error", code);
+    static Refusal of(BadRequestException refused) {
+        return new Refusal(refused.status(), refused.code(), String.valueOf(refused.getMessage()));
     }
-    return new TunnelUp.ResponseStart(status, headers, body, false);
-  }
 
-  private static String quoted(String text) {
-    return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
-  }
+    TunnelUp.ResponseStart toResponse() {
+        int dot = code.indexOf('.');
+        byte[] body = ("{\"group\":" + quoted(code.substring(0, Math.max(0, dot))) + ",\"code\":"
+                        + quoted(code.substring(dot + 1)) + ",\"message\":" + quoted(message) + "}")
+                .getBytes(UTF_8);
+        Map<String, String> headers = new LinkedHashMap<>();
+        headers.put("content-type", "application/json");
+        headers.put("content-length", Integer.toString(body.length));
+        if (status == 503) {
+            headers.put("x-rivet-error", code);
+        }
+        return new TunnelUp.ResponseStart(status, headers, body, false);
+    }
+
+    private static String quoted(String text) {
+        return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
+    }
 }

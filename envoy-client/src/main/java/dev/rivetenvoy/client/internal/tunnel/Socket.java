@@ -19,125 +19,129 @@ import org.jspecify.annotations.Nullable;
 
 /** What an actor holds of a WebSocket. */
 final class Socket extends Head implements WebSocket {
-  private static final int MAX_REASON_BYTES = 123;
-  private static final int MAX_ATTACHMENT_BYTES = 64 * 1024;
-  private static final byte[] NO_ATTACHMENT = new byte[0];
+    private static final int MAX_REASON_BYTES = 123;
+    private static final int MAX_ATTACHMENT_BYTES = 64 * 1024;
+    private static final byte[] NO_ATTACHMENT = new byte[0];
 
-  private final SocketTunnel tunnel;
-  private volatile boolean hibernates;
-  private volatile @Nullable Object attachment;
+    private final SocketTunnel tunnel;
+    private volatile boolean hibernates;
+    private volatile @Nullable Object attachment;
 
-  /** The attachment as it is stored, if the socket hibernates. */
-  private volatile byte[] json = NO_ATTACHMENT;
+    /** The attachment as it is stored, if the socket hibernates. */
+    private volatile byte[] json = NO_ATTACHMENT;
 
-  Socket(SocketTunnel tunnel, String target, Map<String, String> headers) {
-    super(target, "/websocket", headers);
-    this.tunnel = tunnel;
-  }
-
-  Socket(SocketTunnel tunnel, SocketRecord record) {
-    this(tunnel, record.target(), record.headers());
-    hibernates = true;
-    json = record.attachment();
-  }
-
-  @Override
-  public String id() {
-    return HexFormat.of().toHexDigits(tunnel.id);
-  }
-
-  @Override
-  public void send(WebSocketMessage message) {
-    int limit = tunnel.host.maxMessageBytes(tunnel.named);
-    if (message.bytes().length > limit) {
-      throw new IllegalArgumentException("A WebSocket message has " + message.bytes().length + " bytes, and the engine takes at most " + limit);
+    Socket(SocketTunnel tunnel, String target, Map<String, String> headers) {
+        super(target, "/websocket", headers);
+        this.tunnel = tunnel;
     }
-    if (!tunnel.output.send(new TunnelUp.SocketMessage(message.bytes(), message.isBinary()))) {
-      tunnel.services.tally().count(Tally.Kind.DROPPED_SLOW_SOCKET);
-      close(1013, "ws.send_timeout");
-    }
-  }
 
-  @Override
-  public void close(int code, String reason) {
-    if (!((code >= 1000 && code <= 1003) || (code >= 1007 && code <= 1014) || (code >= 3000 && code <= 4999))) {
-      throw new IllegalArgumentException("A WebSocket's close code must be 1000 to 1003, 1007 to 1014 or 3000 to 4999, not " + code);
+    Socket(SocketTunnel tunnel, SocketRecord record) {
+        this(tunnel, record.target(), record.headers());
+        hibernates = true;
+        json = record.attachment();
     }
-    // An encoder stops before a character that does not fit.
-    ByteBuffer cut = ByteBuffer.allocate(MAX_REASON_BYTES);
-    UTF_8.newEncoder().onMalformedInput(CodingErrorAction.REPLACE).encode(CharBuffer.wrap(reason), cut, true);
-    tunnel.close(code, new String(cut.array(), 0, cut.position(), UTF_8));
-  }
 
-  @Override
-  public boolean isOpen() {
-    return !tunnel.output.isClosed();
-  }
-
-  @Override
-  public boolean hibernate() {
-    if (!hibernates && tunnel.output.wasAccepted()) {
-      throw new IllegalStateException("Call hibernate() in onWebSocket, before anything is sent on the socket");
+    @Override
+    public String id() {
+        return HexFormat.of().toHexDigits(tunnel.id);
     }
-    if (!hibernates && !tunnel.named && isOpen()) {
-      Object value = attachment;
-      json = value == null ? NO_ATTACHMENT : toJson(value);
-      hibernates = true;
-      tunnel.actor.target.storage().await(tunnel.save());
-    }
-    return hibernates;
-  }
 
-  @Override
-  public boolean hibernates() {
-    return hibernates;
-  }
-
-  @Override
-  public void attach(Object value) {
-    requireNonNull(value, "value");
-    if (hibernates) {
-      json = toJson(value);
+    @Override
+    public void send(WebSocketMessage message) {
+        int limit = tunnel.host.maxMessageBytes(tunnel.named);
+        if (message.bytes().length > limit) {
+            throw new IllegalArgumentException("A WebSocket message has " + message.bytes().length
+                    + " bytes, and the engine takes at most " + limit);
+        }
+        if (!tunnel.output.send(new TunnelUp.SocketMessage(message.bytes(), message.isBinary()))) {
+            tunnel.services.tally().count(Tally.Kind.DROPPED_SLOW_SOCKET);
+            close(1013, "ws.send_timeout");
+        }
     }
-    attachment = value;
-    if (hibernates) {
-      tunnel.actor.target.storage().await(tunnel.save());
-    }
-  }
 
-  @Override
-  public <T> Optional<T> attachment(Class<T> type) {
-    Object value = attachment;
-    if (value == null && json.length > 0) {
-      try {
-        value = tunnel.services.json().read(json, type);
-      } catch (IOException unfit) {
-        throw new IllegalStateException("The socket's stored attachment cannot be read as " + type.getName(), unfit);
-      }
-      attachment = value;
+    @Override
+    public void close(int code, String reason) {
+        if (!((code >= 1000 && code <= 1003) || (code >= 1007 && code <= 1014) || (code >= 3000 && code <= 4999))) {
+            throw new IllegalArgumentException(
+                    "A WebSocket's close code must be 1000 to 1003, 1007 to 1014 or 3000 to 4999, not " + code);
+        }
+        // An encoder stops before a character that does not fit.
+        ByteBuffer cut = ByteBuffer.allocate(MAX_REASON_BYTES);
+        UTF_8.newEncoder().onMalformedInput(CodingErrorAction.REPLACE).encode(CharBuffer.wrap(reason), cut, true);
+        tunnel.close(code, new String(cut.array(), 0, cut.position(), UTF_8));
     }
-    return Optional.ofNullable(type.cast(value));
-  }
 
-  @Override
-  public String toString() {
-    return "WebSocket[" + id() + " " + path() + "]";
-  }
-
-  SocketRecord record(long generation, int lastIndex) {
-    return new SocketRecord(tunnel.id, target(), headers(), json, generation, lastIndex);
-  }
-
-  private byte[] toJson(Object value) {
-    byte[] encoded;
-    try {
-      encoded = tunnel.services.json().write(value);
-    } catch (IOException unfit) {
-      throw new IllegalArgumentException("A hibernating socket's attachment must be writable as JSON", unfit);
+    @Override
+    public boolean isOpen() {
+        return !tunnel.output.isClosed();
     }
-    if (encoded.length > MAX_ATTACHMENT_BYTES) {
-      throw new IllegalArgumentException("A hibernating socket's attachment has " + encoded.length + " bytes of JSON, and the limit is " + MAX_ATTACHMENT_BYTES);
+
+    @Override
+    public boolean hibernate() {
+        if (!hibernates && tunnel.output.wasAccepted()) {
+            throw new IllegalStateException("Call hibernate() in onWebSocket, before anything is sent on the socket");
+        }
+        if (!hibernates && !tunnel.named && isOpen()) {
+            Object value = attachment;
+            json = value == null ? NO_ATTACHMENT : toJson(value);
+            hibernates = true;
+            tunnel.actor.target.storage().await(tunnel.save());
+        }
+        return hibernates;
     }
-    return encoded;
-  }
+
+    @Override
+    public boolean hibernates() {
+        return hibernates;
+    }
+
+    @Override
+    public void attach(Object value) {
+        requireNonNull(value, "value");
+        if (hibernates) {
+            json = toJson(value);
+        }
+        attachment = value;
+        if (hibernates) {
+            tunnel.actor.target.storage().await(tunnel.save());
+        }
+    }
+
+    @Override
+    public <T> Optional<T> attachment(Class<T> type) {
+        Object value = attachment;
+        if (value == null && json.length > 0) {
+            try {
+                value = tunnel.services.json().read(json, type);
+            } catch (IOException unfit) {
+                throw new IllegalStateException(
+                        "The socket's stored attachment cannot be read as " + type.getName(), unfit);
+            }
+            attachment = value;
+        }
+        return Optional.ofNullable(type.cast(value));
+    }
+
+    @Override
+    public String toString() {
+        return "WebSocket[" + id() + " " + path() + "]";
+    }
+
+    SocketRecord record(long generation, int lastIndex) {
+        return new SocketRecord(tunnel.id, target(), headers(), json, generation, lastIndex);
+    }
+
+    private byte[] toJson(Object value) {
+        byte[] encoded;
+        try {
+            encoded = tunnel.services.json().write(value);
+        } catch (IOException unfit) {
+            throw new IllegalArgumentException("A hibernating socket's attachment must be writable as JSON", unfit);
+        }
+        if (encoded.length > MAX_ATTACHMENT_BYTES) {
+            throw new IllegalArgumentException("A hibernating socket's attachment has " + encoded.length
+                    + " bytes of JSON, and the limit is " + MAX_ATTACHMENT_BYTES);
+        }
+        return encoded;
+    }
 }

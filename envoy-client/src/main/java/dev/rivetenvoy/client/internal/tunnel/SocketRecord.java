@@ -21,52 +21,56 @@ import java.util.Map;
  * @param lastIndex the last message that was handled
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-public record SocketRecord(long id, String target, Map<String, String> headers, byte[] attachment, long generation, int lastIndex) {
-  public static final byte KEY_TAG = 2;
-  private static final int VERSION = 1;
+public record SocketRecord(
+        long id, String target, Map<String, String> headers, byte[] attachment, long generation, int lastIndex) {
+    public static final byte KEY_TAG = 2;
+    private static final int VERSION = 1;
 
-  static byte[] key(long id) {
-    return ByteBuffer.allocate(1 + Long.BYTES).put(KEY_TAG).putLong(id).array();
-  }
+    static byte[] key(long id) {
+        return ByteBuffer.allocate(1 + Long.BYTES).put(KEY_TAG).putLong(id).array();
+    }
 
-  KvEntry encode() {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (DataOutputStream out = new DataOutputStream(bytes)) {
-      out.writeByte(VERSION);
-      out.writeUTF(target);
-      out.writeShort(headers.size());
-      for (Map.Entry<String, String> header : headers.entrySet()) {
-        out.writeUTF(header.getKey());
-        out.writeUTF(header.getValue());
-      }
-      out.writeLong(generation);
-      out.writeShort(lastIndex);
-      out.write(attachment);
-    } catch (IOException tooLong) {
-      throw new IllegalArgumentException("A socket whose path or a header has over 64 KiB cannot hibernate", tooLong);
+    KvEntry encode() {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (DataOutputStream out = new DataOutputStream(bytes)) {
+            out.writeByte(VERSION);
+            out.writeUTF(target);
+            out.writeShort(headers.size());
+            for (Map.Entry<String, String> header : headers.entrySet()) {
+                out.writeUTF(header.getKey());
+                out.writeUTF(header.getValue());
+            }
+            out.writeLong(generation);
+            out.writeShort(lastIndex);
+            out.write(attachment);
+        } catch (IOException tooLong) {
+            throw new IllegalArgumentException(
+                    "A socket whose path or a header has over 64 KiB cannot hibernate", tooLong);
+        }
+        if (bytes.size() > Kv.MAX_VALUE_BYTES) {
+            throw new IllegalArgumentException("A hibernating socket's path, headers and attachment have "
+                    + bytes.size() + " bytes, and the limit is " + Kv.MAX_VALUE_BYTES);
+        }
+        return KvEntry.of(key(id), bytes.toByteArray());
     }
-    if (bytes.size() > Kv.MAX_VALUE_BYTES) {
-      throw new IllegalArgumentException("A hibernating socket's path, headers and attachment have " + bytes.size() + " bytes, and the limit is " + Kv.MAX_VALUE_BYTES);
-    }
-    return KvEntry.of(key(id), bytes.toByteArray());
-  }
 
-  static SocketRecord decode(KvEntry entry) {
-    try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(entry.value()))) {
-      int version = in.readUnsignedByte();
-      if (version != VERSION) {
-        throw new IOException("it has format " + version + ", and this release reads " + VERSION);
-      }
-      String target = in.readUTF();
-      Map<String, String> headers = new LinkedHashMap<>();
-      for (int left = in.readUnsignedShort(); left > 0; left--) {
-        headers.put(in.readUTF(), in.readUTF());
-      }
-      long generation = in.readLong();
-      int lastIndex = in.readUnsignedShort();
-      return new SocketRecord(ByteBuffer.wrap(entry.key()).getLong(1), target, headers, in.readAllBytes(), generation, lastIndex);
-    } catch (IOException unreadable) {
-      throw new UncheckedIOException("A hibernating socket's record cannot be read", unreadable);
+    static SocketRecord decode(KvEntry entry) {
+        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(entry.value()))) {
+            int version = in.readUnsignedByte();
+            if (version != VERSION) {
+                throw new IOException("it has format " + version + ", and this release reads " + VERSION);
+            }
+            String target = in.readUTF();
+            Map<String, String> headers = new LinkedHashMap<>();
+            for (int left = in.readUnsignedShort(); left > 0; left--) {
+                headers.put(in.readUTF(), in.readUTF());
+            }
+            long generation = in.readLong();
+            int lastIndex = in.readUnsignedShort();
+            return new SocketRecord(
+                    ByteBuffer.wrap(entry.key()).getLong(1), target, headers, in.readAllBytes(), generation, lastIndex);
+        } catch (IOException unreadable) {
+            throw new UncheckedIOException("A hibernating socket's record cannot be read", unreadable);
+        }
     }
-  }
 }

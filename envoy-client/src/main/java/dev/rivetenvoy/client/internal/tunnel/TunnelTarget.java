@@ -8,18 +8,18 @@ import dev.rivetenvoy.client.internal.turn.Mailbox;
 
 /** The generation that tunnels lead to. */
 public interface TunnelTarget {
-  ActorLog log();
+    ActorLog log();
 
-  Mailbox mailbox();
+    Mailbox mailbox();
 
-  /** Valid in any turn that a tunnel gets. */
-  ActorCallbacks callbacks();
+    /** Valid in any turn that a tunnel gets. */
+    ActorCallbacks callbacks();
 
-  /** The client's own records in the actor's KV. */
-  KvCalls records();
+    /** The client's own records in the actor's KV. */
+    KvCalls records();
 
-  StorageAccess storage();
+    StorageAccess storage();
 
-  /** On the loop: a tunnel has ended, or a socket that keeps nothing awake has had a message. */
-  void tunnelActivity();
+    /** On the loop: a tunnel has ended, or a socket that keeps nothing awake has had a message. */
+    void tunnelActivity();
 }

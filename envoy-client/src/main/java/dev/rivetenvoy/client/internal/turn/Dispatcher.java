@@ -85,7 +85,10 @@ public final class Dispatcher {
             loop.holdWakes();
         }
         int covered = starting.get();
-        if (waiting > 0 && covered == 0 && (carrier == null || loop.nanos() - lastTakeNanos > STALLED_NANOS) && startRunner()) {
+        if (waiting > 0
+                && covered == 0
+                && (carrier == null || loop.nanos() - lastTakeNanos > STALLED_NANOS)
+                && startRunner()) {
             covered = 1;
         }
         if (waiting <= covered && !loop.wakesHeld()) {

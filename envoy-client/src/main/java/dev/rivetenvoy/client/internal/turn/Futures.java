@@ -13,8 +13,22 @@ public final class Futures {
         return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
     }
 
-/** Completes the future with the value, or with the failure if there is one. */
-public static <T extends @Nullable Object> void settle(CompletableFuture<T> future, T value, @Nullable Throwable failure) {
-  if (failure == null) { future.complete(value); } else { future.completeExceptionally(cause(failure)); }
-}
+    /** Completes the future, with the failure if there is one. */
+    public static void settle(CompletableFuture<Void> future, @Nullable Throwable failure) {
+        if (failure == null) {
+            future.complete(null);
+        } else {
+            future.completeExceptionally(cause(failure));
+        }
+    }
+
+    /** Completes the future with the value, or with the failure if there is one. */
+    public static <T extends @Nullable Object> void settle(
+            CompletableFuture<T> future, T value, @Nullable Throwable failure) {
+        if (failure == null) {
+            future.complete(value);
+        } else {
+            future.completeExceptionally(cause(failure));
+        }
+    }
 }

@@ -168,9 +168,11 @@ public final class Mailbox implements Runnable {
         };
     }
 
-    public boolean isClosed() { return closed; }
+    public boolean isClosed() {
+        return closed;
+    }
 
-public synchronized int size() {
+    public synchronized int size() {
         return queue == null ? 0 : queue.size();
     }
 
@@ -259,7 +261,8 @@ public synchronized int size() {
 
     private synchronized void refuseIfPinned(String what) {
         if (pinned.contains(Thread.currentThread())) {
-            throw new IllegalStateException("Cannot " + what + " inside an SQL transaction: another turn could wait for the database for ever");
+            throw new IllegalStateException(
+                    "Cannot " + what + " inside an SQL transaction: another turn could wait for the database for ever");
         }
     }
 

@@ -30,7 +30,8 @@ public final class SystemThreads implements Threads {
     private final Set<Thread> made = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
     private final AtomicInteger numbers = new AtomicInteger();
     private final @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
-    private final ExecutorService pool = new ThreadPoolExecutor(0, Integer.MAX_VALUE, KEEP_IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), this::newThread);
+    private final ExecutorService pool = new ThreadPoolExecutor(
+            0, Integer.MAX_VALUE, KEEP_IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), this::newThread);
     private final ExecutorService overflow = virtualThreads().orElse(pool);
 
     public SystemThreads(@Nullable Executor supplied) {
@@ -80,7 +81,8 @@ public final class SystemThreads implements Threads {
 
     private static Optional<ExecutorService> virtualThreads() {
         try {
-            return Optional.of((ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null));
+            return Optional.of((ExecutorService)
+                    Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null));
         } catch (ReflectiveOperationException absent) {
             return Optional.empty();
         }

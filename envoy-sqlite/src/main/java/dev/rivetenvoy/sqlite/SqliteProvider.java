@@ -1,0 +1,16 @@
+package dev.rivetenvoy.sqlite;
+
+import dev.rivetenvoy.client.EnvoyConfig;
+import dev.rivetenvoy.client.spi.LocalSql;
+import dev.rivetenvoy.sqlite.internal.LocalDatabases;
+
+/** How {@code envoy-client} finds this module. Applications do not use it. */
+public final class SqliteProvider implements LocalSql.Provider {
+    /** Called by the service loader. */
+    public SqliteProvider() {}
+
+    @Override
+    public LocalSql create(EnvoyConfig config) {
+        return new LocalDatabases(config);
+    }
+}
