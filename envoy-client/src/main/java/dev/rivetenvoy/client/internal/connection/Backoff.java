@@ -10,17 +10,27 @@ final class Backoff {
     private static final long MAX_MS = 10_000;
     private static final long SETUP_MS = 10_000;
     private static final long MAX_BOOT_MS = 1000;
+    private static final int MAX_PROMPT_RETRIES = 5;
 
     /** An engine that is booting refuses for a moment what it will accept. */
     private static final long BOOT_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     private final RandomGenerator random;
     private int failures;
+    private int promptRetries;
     private int refusals;
     private long firstRefusalNanos;
 
     Backoff(RandomGenerator random) {
         this.random = random;
+    }
+
+    /**
+     * Engine 3 moves an actor, after a stall of five seconds, if a request finds its host's socket gone. So a session that
+     * had actors is replaced at once, as long as sessions do not keep failing.
+     */
+    long afterSessionMs(boolean liveActors) {
+        return liveActors && promptRetries++ < MAX_PROMPT_RETRIES ? 0 : afterFailureMs(liveActors);
     }
 
     long afterFailureMs(boolean liveActors) {
@@ -40,6 +50,7 @@ final class Backoff {
 
     void sessionLasted() {
         failures = 0;
+        promptRetries = 0;
     }
 
     private long jittered(int doublings, long maxMs) {

@@ -193,7 +193,7 @@ public final class Link implements Connection {
         if (ending.response() == Ending.Response.CREATE_POOL && mayCreatePool) {
             createPool(ending.code().equals(Ending.NO_POOL_ON_ENGINE_2));
         } else {
-            retryOrFail(ending);
+            retryOrFail(ending, wasOpen);
         }
     }
 
@@ -210,10 +210,13 @@ public final class Link implements Connection {
                 }));
     }
 
-    private void retryOrFail(Ending ending) {
+    private void retryOrFail(Ending ending, boolean wasOpen) {
         lastFailure = ending;
         long waitMs = switch (ending.response()) {
-            case RETRY -> backoff.afterFailureMs(listener.hasLiveActors());
+            case RETRY ->
+                wasOpen
+                        ? backoff.afterSessionMs(listener.hasLiveActors())
+                        : backoff.afterFailureMs(listener.hasLiveActors());
             case AWAIT_SETUP, CREATE_POOL -> backoff.afterRefusalMs(sessions > 0, loop.nanos());
             case GIVE_UP -> -1;
         };
