@@ -4,6 +4,18 @@ import java.util.Optional;
 
 /** A client's WebSocket. Every method works from any thread. */
 public interface WebSocket extends RequestHead {
+    /**
+     * Checks that a code may be sent in a close.
+     *
+     * @throws IllegalArgumentException unless it is 1000 to 1003, 1007 to 1014 or 3000 to 4999
+     */
+    static void checkCloseCode(int code) {
+        if (!((code >= 1000 && code <= 1003) || (code >= 1007 && code <= 1014) || (code >= 3000 && code <= 4999))) {
+            throw new IllegalArgumentException(
+                    "A WebSocket's close code must be 1000 to 1003, 1007 to 1014 or 3000 to 4999, not " + code);
+        }
+    }
+
     /** Returns an id that stays the same through hibernation. */
     String id();
 

@@ -1,5 +1,6 @@
 package dev.rivetenvoy.harness.probe;
 
+import dev.rivetenvoy.actors.TypedActor;
 import dev.rivetenvoy.client.ActorType;
 import dev.rivetenvoy.client.EnvoyClient;
 import dev.rivetenvoy.client.EnvoyConfig;
@@ -14,6 +15,7 @@ public final class ProbeHost {
         EnvoyConfig config = EnvoyConfig.fromEnvironment()
                 .actor(ActorType.of("probe", Probe::new).sql(sql))
                 .actor(ActorType.of("probe-hibernating", Probe::new).sql(sql))
+                .actor(TypedActor.of(Room.class, RoomActor::new))
                 .build();
         try (EnvoyClient envoy = EnvoyClient.start(config)) {
             envoy.drainOnJvmExit();

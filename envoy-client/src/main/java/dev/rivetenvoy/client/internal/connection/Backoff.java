@@ -12,6 +12,9 @@ final class Backoff {
     private static final long MAX_BOOT_MS = 1000;
     private static final int MAX_PROMPT_RETRIES = 5;
 
+    /** Any sooner, and the engine refuses the new socket because it is still closing the old. */
+    private static final long PROMPT_MS = 8;
+
     /** An engine that is booting refuses for a moment what it will accept. */
     private static final long BOOT_NANOS = TimeUnit.SECONDS.toNanos(10);
 
@@ -30,7 +33,7 @@ final class Backoff {
      * had actors is replaced at once, as long as sessions do not keep failing.
      */
     long afterSessionMs(boolean liveActors) {
-        return liveActors && promptRetries++ < MAX_PROMPT_RETRIES ? 0 : afterFailureMs(liveActors);
+        return liveActors && promptRetries++ < MAX_PROMPT_RETRIES ? PROMPT_MS : afterFailureMs(liveActors);
     }
 
     long afterFailureMs(boolean liveActors) {

@@ -61,10 +61,7 @@ final class Socket extends Head implements WebSocket {
 
     @Override
     public void close(int code, String reason) {
-        if (!((code >= 1000 && code <= 1003) || (code >= 1007 && code <= 1014) || (code >= 3000 && code <= 4999))) {
-            throw new IllegalArgumentException(
-                    "A WebSocket's close code must be 1000 to 1003, 1007 to 1014 or 3000 to 4999, not " + code);
-        }
+        WebSocket.checkCloseCode(code);
         // An encoder stops before a character that does not fit.
         ByteBuffer cut = ByteBuffer.allocate(MAX_REASON_BYTES);
         UTF_8.newEncoder().onMalformedInput(CodingErrorAction.REPLACE).encode(CharBuffer.wrap(reason), cut, true);

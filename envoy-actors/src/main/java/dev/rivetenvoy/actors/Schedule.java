@@ -1,0 +1,14 @@
+package dev.rivetenvoy.actors;
+
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * A call that is waiting for its time.
+ *
+ * @param id what cancels it
+ * @param action the method's name
+ * @param due when it next runs
+ * @param cron its expression, if it repeats
+ */
+public record Schedule(String id, String action, Instant due, Optional<String> cron) {}

@@ -1,0 +1,125 @@
+package dev.rivetenvoy.actors.internal.contract;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JavaType;
+import dev.rivetenvoy.actors.ActorHooks;
+import dev.rivetenvoy.actors.ActorName;
+import dev.rivetenvoy.actors.internal.value.Binder;
+import java.lang.reflect.Array;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The checked methods of one interface, by name. Immutable. */
+public final class Contract {
+    private static final Object[] NO_ARGUMENTS = {};
+
+    /** What a proxy does with a call. */
+    public interface Handler {
+        @Nullable
+        Object called(Signature method, @Nullable Object[] arguments);
+    }
+
+    /** A call that was recorded and not made. */
+    public record Call(Signature method, @Nullable Object[] arguments) {}
+
+    private final Class<?> type;
+    private final Map<String, Signature> methods = new HashMap<>();
+
+    Contract(Binder binder, Class<?> type) {
+        if (!type.isInterface()) {
+            throw new IllegalArgumentException(type.getName() + " must be an interface");
+        }
+        if (ActorHooks.class.isAssignableFrom(type)) {
+            throw new IllegalArgumentException(type.getSimpleName()
+                    + " extends ActorHooks, which would let clients call the hooks; implement it in the class");
+        }
+        this.type = type;
+        JavaType owner = binder.mapper().constructType(type);
+        for (Method method : type.getMethods()) {
+            if (!Modifier.isStatic(method.getModifiers()) && !method.isSynthetic() && !isOfObject(method)) {
+                Signature added = new Signature(binder, owner, method);
+                Signature other = methods.putIfAbsent(method.getName(), added);
+                if (other != null && !other.parameters().equals(added.parameters())) {
+                    throw new IllegalArgumentException(type.getSimpleName() + "." + method.getName()
+                            + " is overloaded, but clients call by name alone; rename one");
+                }
+            }
+        }
+    }
+
+    public static String actorName(Class<?> type) {
+        ActorName named = type.getAnnotation(ActorName.class);
+        String simple = type.getSimpleName();
+        return named != null ? named.value() : simple.substring(0, 1).toLowerCase(Locale.ROOT) + simple.substring(1);
+    }
+
+    /** Returns the interface named {@code Events} inside an actor's. */
+    public static Optional<Class<?>> eventsOf(Class<?> actions) {
+        return Arrays.stream(actions.getClasses())
+                .filter(inner -> inner.isInterface() && inner.getSimpleName().equals("Events"))
+                .findFirst();
+    }
+
+    public @Nullable Signature find(String name) {
+        return methods.get(name);
+    }
+
+    public List<Signature> methods() {
+        return methods.values().stream()
+                .sorted(Comparator.comparing(Signature::name))
+                .toList();
+    }
+
+    public <T> T proxy(Class<T> same, Handler handler) {
+        return same.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    if (method.getDeclaringClass() != Object.class) {
+                        return handler.called(
+                                requireNonNull(find(method.getName())), arguments == null ? NO_ARGUMENTS : arguments);
+                    }
+                    return switch (method.getName()) {
+                        case "equals" -> proxy == arguments[0];
+                        case "hashCode" -> System.identityHashCode(proxy);
+                        default -> type.getSimpleName() + " proxy";
+                    };
+                }));
+    }
+
+    /** Returns the one call that the lambda makes on its argument. */
+    public <T> Call record(Class<T> same, Consumer<T> lambda) {
+        List<Call> calls = new ArrayList<>(1);
+        lambda.accept(proxy(same, (method, arguments) -> {
+            calls.add(new Call(method, arguments));
+            return placeholder(method);
+        }));
+        if (calls.size() != 1) {
+            throw new IllegalArgumentException("The lambda must make exactly one call on the " + type.getSimpleName()
+                    + ", but made " + calls.size());
+        }
+        return calls.get(0);
+    }
+
+    /** Returns what a recorded call gives its lambda. */
+    public static @Nullable Object placeholder(Signature method) {
+        Class<?> result = method.result().getRawClass();
+        return result.isPrimitive() && !method.isVoid() ? Array.get(Array.newInstance(result, 1), 0) : null;
+    }
+
+    private static boolean isOfObject(Method method) {
+        return Arrays.stream(Object.class.getMethods())
+                .anyMatch(own -> own.getName().equals(method.getName())
+                        && Arrays.equals(own.getParameterTypes(), method.getParameterTypes()));
+    }
+}

@@ -1,0 +1,62 @@
+package dev.rivetenvoy.actors.internal.contract;
+
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.rivetenvoy.actors.Undefined;
+import dev.rivetenvoy.actors.internal.value.Binder;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The contracts of one Jackson configuration, each checked once. Thread-safe. */
+public final class Contracts {
+    private final @Nullable Consumer<JsonMapper.Builder> configuration;
+    private final Binder binder;
+    private final Map<Class<?>, Contract> actions = new ConcurrentHashMap<>();
+    private final Map<Class<?>, Contract> events = new ConcurrentHashMap<>();
+
+    public Contracts(@Nullable Consumer<JsonMapper.Builder> configuration) {
+        this.configuration = configuration;
+        this.binder = new Binder(configuration);
+    }
+
+    public @Nullable Consumer<JsonMapper.Builder> configuration() {
+        return configuration;
+    }
+
+    public Binder binder() {
+        return binder;
+    }
+
+    public Contract actions(Class<?> type) {
+        Contract known = actions.get(type);
+        return known != null ? known : actions.computeIfAbsent(type, unknown -> new Contract(binder, type));
+    }
+
+    public Contract events(Class<?> type) {
+        Contract known = events.get(type);
+        return known != null ? known : events.computeIfAbsent(type, this::checkEvents);
+    }
+
+    /** Reads a value whose type the caller names. Null and undefined are no value. */
+    public <T> Optional<T> read(@Nullable Object tree, Class<T> type, String what) {
+        if (tree == null || tree == Undefined.VALUE) {
+            return Optional.empty();
+        }
+        @SuppressWarnings("unchecked") // Class.cast refuses a boxed value for a primitive type.
+        T value = (T) binder.fromTree(tree, binder.mapper().constructType(type), false, what);
+        return Optional.ofNullable(value);
+    }
+
+    private Contract checkEvents(Class<?> type) {
+        Contract contract = actions(type);
+        for (Signature method : contract.methods()) {
+            if (!method.isVoid()) {
+                throw new IllegalArgumentException(
+                        type.getSimpleName() + "." + method.name() + " is an event, so it must return void");
+            }
+        }
+        return contract;
+    }
+}

@@ -1,0 +1,55 @@
+package dev.rivetenvoy.actors.typescript;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.rivetenvoy.actors.internal.contract.Contracts;
+import dev.rivetenvoy.actors.internal.contract.Declarations;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Writes TypeScript declarations for actors' interfaces, and for the {@code Events} interface inside each. They describe
+ * the official client with its default encoding:
+ *
+ * <pre>{@code
+ * import type { Client } from "./actors";
+ * const client = createClient(endpoint) as unknown as Client;
+ * }</pre>
+ */
+public final class TypeScript {
+    private TypeScript() {}
+
+    /**
+     * Returns the text of a {@code .d.ts} file.
+     *
+     * @throws IllegalArgumentException naming the method, if one cannot be called
+     */
+    public static String declarations(List<Class<?>> actors) {
+        return new Declarations(new Contracts(null)).write(actors);
+    }
+
+    /** Like {@link #declarations(List)}, with Jackson configured as the actors' host has it. */
+    public static String declarations(List<Class<?>> actors, Consumer<JsonMapper.Builder> mapper) {
+        return new Declarations(new Contracts(mapper)).write(actors);
+    }
+
+    /** Writes a file. The arguments are its path, and then the interfaces' class names. */
+    public static void main(String[] args) throws IOException, ClassNotFoundException {
+        if (args.length < 2) {
+            throw new IllegalArgumentException(
+                    "Give the file to write, and then one or more interfaces: web/actors.d.ts com.example.Room");
+        }
+        List<Class<?>> actors = new ArrayList<>();
+        for (int i = 1; i < args.length; i++) {
+            actors.add(Class.forName(args[i], false, Thread.currentThread().getContextClassLoader()));
+        }
+        Path file = Path.of(args[0]).toAbsolutePath();
+        Files.createDirectories(requireNonNull(file.getParent()));
+        Files.writeString(file, declarations(actors));
+    }
+}
