@@ -23,6 +23,8 @@
     <module>envoy-actors</module>
     <module>envoy-sqlite</module>
     <module>envoy-devkit</module>
+    <module>envoy-spring-boot-starter</module>
+    <module>envoy-bom</module>
     <module>envoy-examples</module>
     <module>envoy-harness</module>
   </modules>
@@ -35,6 +37,8 @@
     <jackson.version>2.23.0</jackson.version>
     <micrometer.version>1.18.0</micrometer.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <spring-boot.version>3.5.16</spring-boot.version>
+    <spring-boot4.version>4.2.1</spring-boot4.version>
     <junit.version>6.1.3</junit.version>
     <!-- Test JVMs are short-lived: the optimising compiler would cost more than it saves. -->
     <argLine>-XX:TieredStopAtLevel=1</argLine>
@@ -152,6 +156,14 @@
           </configuration>
         </plugin>
         <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.2.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.2.0</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
         </plugin>
@@ -246,6 +258,46 @@
         <!-- Wire records carry byte arrays by design, and a wire tag is an enum's ordinal. -->
         <errorprone>-Xplugin:ErrorProne -XepOpt:NullAway:OnlyNullMarked=true -XepExcludedPaths:.*/generated-.*sources/.* -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF</errorprone>
       </properties>
+    </profile>
+    <!-- Adds the source and Javadoc jars. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <!-- A summary that says what a parameter is needs no tag that says it again. -->
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <legacyMode>true</legacyMode>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!-- The examples module runs the counter in this profile. -->
     <profile>

@@ -14,9 +14,23 @@
 
   <properties>
     <module.name>dev.rivetenvoy.examples</module.name>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.rivetenvoy</groupId>
+      <artifactId>envoy-spring-boot-starter</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.rivetenvoy</groupId>
+      <artifactId>envoy-sqlite</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.rivetenvoy</groupId>
       <artifactId>envoy-client</artifactId>
@@ -33,4 +47,40 @@
       <scope>runtime</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- mvn -q -Pdemo [-Ddemo=chat.ChatDemo] -->
+    <profile>
+      <id>demo</id>
+      <properties>
+        <demo>counter.CounterDemo</demo>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <workingDirectory>${maven.multiModuleProjectDirectory}</workingDirectory>
+                  <arguments>
+                    <argument>-Dorg.slf4j.simpleLogger.log.dev.rivetenvoy.client=warn</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.rivetenvoy.examples.${demo}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

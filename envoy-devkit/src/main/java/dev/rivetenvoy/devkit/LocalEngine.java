@@ -1,5 +1,7 @@
 package dev.rivetenvoy.devkit;
 
+import dev.rivetenvoy.client.EnvoyConfig;
+import dev.rivetenvoy.devkit.internal.EngineCalls;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -90,6 +92,16 @@ public final class LocalEngine implements AutoCloseable {
     /** Returns the namespace that every engine starts with. */
     public String namespace() {
         return EngineLaunch.NAMESPACE;
+    }
+
+    /** Returns settings for a host or a caller of this engine. They read no variables. */
+    public EnvoyConfig.Builder config() {
+        return EnvoyConfig.builder().endpoint(endpoint()).namespace(namespace()).token(token());
+    }
+
+    /** Creates a namespace, in which no actor of any other can be found. Its name is a lower-case DNS label. */
+    public void createNamespace(String name) {
+        EngineCalls.createNamespace(config().build(), name, version().startsWith("2."));
     }
 
     /** Returns the version that was asked for. */

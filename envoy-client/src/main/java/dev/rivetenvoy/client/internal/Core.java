@@ -76,7 +76,7 @@ public final class Core implements Connection.Listener {
         loop = new Loop(scheduler);
         connection = new Link(config, loop, transport, random, this);
         Dispatcher dispatcher = new Dispatcher(
-                loop, threads, config.maxThreads(), Runtime.getRuntime().availableProcessors());
+                loop, threads, config.maxThreads());
         long bytes = config.maxBufferedBytes();
         services = new Services(
                 config,

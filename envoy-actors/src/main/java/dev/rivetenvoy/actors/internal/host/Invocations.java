@@ -54,8 +54,7 @@ final class Invocations {
     }
 
     /** In a turn: runs an action under its observation. */
-    @Nullable
-    Object action(Signature method, @Nullable Connection caller, Work<@Nullable Object, Exception> work)
+    Object action(Signature method, @Nullable Connection caller, Work<Object, Exception> work)
             throws Exception {
         if (observations.isNoop()) {
             return run(method.name(), caller, work);
@@ -65,8 +64,7 @@ final class Invocations {
                 .lowCardinalityKeyValue("actor.name", actor.name())
                 .lowCardinalityKeyValue("action", method.name())
                 .highCardinalityKeyValue("actor.id", actor.id())
-                .observeChecked(() -> Optional.ofNullable(run(method.name(), caller, work)))
-                .orElse(null);
+                .observeChecked(() -> run(method.name(), caller, work));
     }
 
     /** In a turn. */

@@ -6,6 +6,7 @@ import dev.rivetenvoy.actors.ActorHooks;
 import dev.rivetenvoy.actors.internal.contract.Contract;
 import dev.rivetenvoy.actors.internal.contract.Signature;
 import dev.rivetenvoy.actors.internal.state.Schedules;
+import dev.rivetenvoy.actors.spi.ScheduleControl;
 import dev.rivetenvoy.client.ActorCallbacks;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.StopReason;
@@ -15,11 +16,12 @@ import dev.rivetenvoy.client.http.Response;
 import dev.rivetenvoy.client.http.WebSocket;
 import dev.rivetenvoy.client.http.WebSocketMessage;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One start of a typed actor, as {@code envoy-client} sees it. */
-public final class TypedCallbacks implements ActorCallbacks, Schedules.Runner {
+public final class TypedCallbacks implements ActorCallbacks, Schedules.Runner, ScheduleControl {
     private static final ActorHooks NO_HOOKS = new ActorHooks() {};
 
     private final TypedContext context;
@@ -84,7 +86,7 @@ public final class TypedCallbacks implements ActorCallbacks, Schedules.Runner {
     @Override
     public boolean run(Contract.Call call) {
         try {
-            context.invocations.action(call.method(), null, () -> call.method().invoke(instance, call.arguments()));
+            context.invocations.action(call.method(), null, () -> Optional.ofNullable(call.method().invoke(instance, call.arguments())));
             return true;
         } catch (Exception | Error failure) {
             Verdict.log(
@@ -96,7 +98,7 @@ public final class TypedCallbacks implements ActorCallbacks, Schedules.Runner {
         }
     }
 
-    /** In a turn: runs the soonest schedule now, and waits until that is saved. Returns false if there is none. For the test kit. */
+    @Override
     public boolean runNextSchedule() {
         boolean found = context.schedules.runNext(this);
         context.store.saves().await();

@@ -81,7 +81,7 @@ public final class Binder {
         } else if (value instanceof Integer number) {
             return number.longValue();
         } else if (value instanceof Object[] items
-                && (type.hasRawClass(Object[].class))
+                && type.hasRawClass(Object[].class)
                 && Arrays.stream(items).allMatch(Binder::isScalar)) {
             return Arrays.asList(items.clone());
         }

@@ -66,7 +66,7 @@ public final class CborWriter {
         int bytes = argument < 24 ? 0 : argument < 1 << 8 ? 1 : argument < 1 << 16 ? 2 : 4;
         out.u8(major << 5 | (bytes == 0 ? (int) argument : 24 + Integer.numberOfTrailingZeros(bytes)));
         for (int i = bytes - 1; i >= 0; i--) {
-            out.u8((int) (argument >> 8 * i) & 0xFF);
+            out.u8((int) (argument >> (8 * i)) & 0xFF);
         }
     }
 }

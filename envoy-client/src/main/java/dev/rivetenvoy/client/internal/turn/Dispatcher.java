@@ -49,11 +49,11 @@ public final class Dispatcher {
     private long takenWhenArmed;
     private int boost = 1;
 
-    public Dispatcher(Loop loop, Threads threads, int maxRunners, int cores) {
+    public Dispatcher(Loop loop, Threads threads, int maxRunners) {
         this.loop = loop;
         this.threads = threads;
         this.maxRunners = maxRunners;
-        this.cores = cores;
+        this.cores = threads.cores();
         this.watchdog = new Deadline(loop, this::watch);
     }
 

@@ -15,4 +15,7 @@ public interface Threads {
     void unpark(Thread thread);
 
     void interrupt(Thread thread);
+
+    /** Returns how many threads can compute at once. */
+    int cores();
 }

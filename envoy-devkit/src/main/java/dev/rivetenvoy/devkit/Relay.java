@@ -1,6 +1,9 @@
-package dev.rivetenvoy.harness.support;
+package dev.rivetenvoy.devkit;
+
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -20,17 +23,19 @@ public final class Relay implements AutoCloseable {
             new AtomicReference<>(CompletableFuture.completedFuture(null));
     private volatile boolean refusing;
 
-    public Relay(int targetPort) throws IOException {
-        this.targetPort = targetPort;
-        server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+    /** Starts relaying to a port on loopback. */
+public Relay(int targetPort) { this.targetPort = targetPort;
+try { server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress()); } catch (IOException failure) { throw new UncheckedIOException(failure); }
         spawn(this::accept);
     }
 
-    public int port() {
+    /** Returns the port that it listens on. */
+public int port() {
         return server.getLocalPort();
     }
 
-    public String endpoint() {
+    /** Returns the address to give a host. */
+public String endpoint() {
         return "http://127.0.0.1:" + port();
     }
 
@@ -56,15 +61,11 @@ public final class Relay implements AutoCloseable {
 
     /** Delivers what a stall held, and goes on. */
     public void resume() {
-        flowing.get().complete(null);
+        requireNonNull(flowing.get()).complete(null);
     }
 
     @Override
-    public void close() throws IOException {
-        server.close();
-        cut();
-        resume();
-    }
+    public void close() { try { server.close(); } catch (IOException failure) { throw new UncheckedIOException(failure); } finally { cut(); resume(); } }
 
     private void accept() {
         while (!server.isClosed()) {
@@ -100,11 +101,9 @@ public final class Relay implements AutoCloseable {
             to.setTcpNoDelay(true);
             try {
                 for (int n; (n = from.getInputStream().read(buffer)) >= 0; ) {
-                    flowing.get().join();
-                    to.getOutputStream().write(buffer, 0, n);
+                    requireNonNull(flowing.get()).join(); to.getOutputStream().write(buffer, 0, n);
                 }
-            } finally {
-                flowing.get().join();
+            } finally { requireNonNull(flowing.get()).join();
             }
         } catch (IOException ended) {
             // Either side's end is the end of both.

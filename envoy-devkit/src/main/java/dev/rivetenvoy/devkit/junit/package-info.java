@@ -1,0 +1,5 @@
+/** A JUnit 5 and 6 extension that hosts actors on a real engine. */
+@NullMarked
+package dev.rivetenvoy.devkit.junit;
+
+import org.jspecify.annotations.NullMarked;
