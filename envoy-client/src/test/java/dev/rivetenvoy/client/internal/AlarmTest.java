@@ -106,12 +106,11 @@ class AlarmTest {
     }
 
     @Test
-    void aCrashLeavesAnOverdueAlarmFiveSecondsAheadAndNoAlarmIsNeverCleared() {
+    void aCrashLeavesAnOverdueAlarmAheadEvenAfterAnOutageAndNoAlarmIsNeverCleared() {
         try (Rig rig = Rig.running(this::actor)) {
             handler = () -> context.crash(new IOException());
             set(rig, 0);
-            assertThat(engineAlarm(rig, 0)).isEqualTo(5000);
-            rig.store.kv.clear();
+            assertThat(engineAlarm(rig, 0)).isEqualTo(16_000); rig.pass(20_000); rig.reconnect(); assertThat(engineAlarm(rig, 0)).isGreaterThan(36_000); rig.store.kv.clear();
             rig.start("a", 1);
             rig.stop("a", 1, StopCause.SLEEP_INTENT);
             rig.pass(100);

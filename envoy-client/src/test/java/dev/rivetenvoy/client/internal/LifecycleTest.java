@@ -202,8 +202,7 @@ class LifecycleTest {
             context.destroy();
             rig.start("b", 0);
             context.destroy();
-            context.destroy();
-            rig.stop("b", 0, StopCause.STOP_INTENT);
+            context.destroy(); rig.settle(); rig.stop("b", 0, StopCause.STOP_INTENT);
             rig.pass(100);
             assertThat(rig.events()).hasSize(2).doesNotContain(OK, new Event.StopIntent());
             assertThat(rig.events("b", 0)).containsExactly(RUNNING, new Event.StopIntent(), OK);

@@ -29,7 +29,8 @@ import java.util.SplittableRandom;
 /** An engine for the simulation. It places actors, keeps their data, and checks what hosts do against the promises. */
 final class ModelEngine {
     static final long LOST_NANOS = 7_000_000_000L;
-    private static final long PING_NANOS = 3_000_000_000L;
+    private static final boolean TRACE = Boolean.getBoolean("trace");
+private static final long PING_NANOS = 3_000_000_000L;
 
     /** A host, as the engine knows it. */
     static final class Node {
@@ -57,7 +58,7 @@ final class ModelEngine {
         Node node;
         long generation = -1;
         long commands;
-        boolean toldToStop;
+        boolean toldToStop; boolean reported;
         boolean due;
         Long alarmMs;
 
@@ -143,7 +144,7 @@ final class ModelEngine {
                 cut(node, true);
                 node.unacknowledged.clear();
                 actors.stream().filter(actor -> node.equals(actor.node)).forEach(actor -> {
-                    lost.add(actor.id + "/" + actor.generation);
+                    trace(actor.id + " is lost"); lost.add(actor.id + "/" + actor.generation);
                     actor.node = null;
                 });
             }
@@ -209,7 +210,12 @@ final class ModelEngine {
         return true;
     }
 
-    void check(boolean holds, String violation) {
+    /** {@code -Dtrace} prints what happens. */
+void trace(Object what) {
+    if (TRACE) { System.out.println(time.nanos / 1_000_000 + " ms: " + what); }
+}
+
+void check(boolean holds, String violation) {
         if (!holds) {
             violations.add(violation);
         }
@@ -280,8 +286,7 @@ final class ModelEngine {
         if (!node.equals(actor.node) || actor.generation != wrapper.checkpoint().generation()) {
             return;
         }
-        Event event = wrapper.event();
-        check(!(event instanceof Event.StopIntent), actor.id + " asked to be destroyed");
+        Event event = wrapper.event(); trace(wrapper); actor.due &= actor.reported; actor.reported = true; check(!(event instanceof Event.StopIntent), actor.id + " asked to be destroyed");
         if (event instanceof Event.SleepIntent) {
             stop(actor, Command.StopCause.SLEEP_INTENT);
         } else if (event instanceof Event.SetAlarm alarm) {
@@ -296,16 +301,16 @@ final class ModelEngine {
 
     private void serve(Actor actor) {
         if (actor.alarmMs != null && actor.alarmMs <= World.EPOCH_MS + time.nanos / 1_000_000) {
-            // As on engine 3, an alarm is discarded if the actor seems to be running.
-            actor.due |= actor.node == null || actor.toldToStop || !actor.node.open;
-            actor.alarmMs = null;
-        }
+            // As on engine 3, an alarm is discarded if the actor seems to be running. Unlike there, it is kept until the
+            // host has said anything of this start: no host can guard a start that it never heard of.
+            actor.due |= actor.node == null || actor.toldToStop || !actor.node.open || !actor.reported;
+            trace(actor.id + "'s alarm falls due, and wakes it: " + actor.due); actor.alarmMs = null; }
         List<Node> candidates = nodes.stream().filter(node -> node.open && !node.stopping && time.nanos - node.lastPingNanos <= PING_NANOS).toList();
         if (actor.node == null && (actor.due || !actor.waiting.isEmpty()) && !candidates.isEmpty()) {
             actor.node = candidates.get(random.nextInt(candidates.size()));
             actor.generation++;
             actor.toldToStop = false;
-            // A start that its host never hears of would lose the wake, which no host can mend. So it stays due until the actor runs.
+            actor.reported = false;
             command(actor, Rig.startOf(1));
         }
         while (actor.node != null && actor.node.open && !actor.toldToStop && !actor.waiting.isEmpty()) {
@@ -314,12 +319,12 @@ final class ModelEngine {
             op.generation = actor.generation;
             actor.node.down.add(new ToEnvoy.Tunnel(op.number, 0, new TunnelDown.RequestStart(actor.id, actor.generation, "GET", "/" + op.kind + "/" + op.number, Map.of(), null, false, true)));
         }
-        actor.due &= actor.node == null || actor.alarmMs == null;
+        
     }
 
     private void command(Actor actor, Command command) {
         CommandWrapper wrapper = new CommandWrapper(new Checkpoint(actor.id, actor.generation, ++actor.commands), command);
-        actor.node.unacknowledged.add(wrapper);
+        trace(wrapper); actor.node.unacknowledged.add(wrapper);
         if (actor.node.open) {
             actor.node.ofThisSession.add(wrapper);
             actor.node.down.add(new ToEnvoy.Commands(List.of(wrapper)));

@@ -191,7 +191,7 @@ final class Simulation {
 
         @Override
         public void onAlarm() {
-            alarmsOwed.remove(context.id());
+            alarmsOwed.remove(context.id()); engine.trace(context + " rings");
         }
 
         private void work(String kind, long number) {
@@ -209,7 +209,7 @@ final class Simulation {
                 }
                 case "alarm" -> {
                     context.setAlarm(context.now().plusMillis(random.nextInt(25_000)));
-                    alarmsOwed.put(context.id(), number);
+                    alarmsOwed.put(context.id(), number); engine.trace(context + " has set its alarm");
                 }
                 case "sleep" -> context.sleep();
                 default -> context.crash(new IllegalStateException("asked to"));

@@ -34,7 +34,7 @@ final class Alarm {
      * Engine 3 discards an alarm that falls due while it believes that the actor runs, which it does for up to 15 s after a
      * host has silently died. So from this long before the alarm, the engine's is kept at least this far ahead.
      */
-    private static final long NOTICE_MS = 16_000;
+    static final long NOTICE_MS = 16_000;
 
     private static final long GUARD_MS = 30_000;
     private static final long FIRST_RETRY_MS = 5000;
@@ -132,7 +132,10 @@ final class Alarm {
         }
     }
 
-    /** Leaves the engine the time at which to wake the actor. Sending nothing keeps what an earlier generation set. */
+    /**
+ * Leaves the engine the time at which to wake the actor. Sending nothing keeps what an earlier generation set. After a
+ * failure the engine takes the actor for running until it reads Stopped, so the time must still be ahead then.
+ */
     void finish(boolean failed, boolean destroyed) {
         finished = true;
         timer.cancel();
@@ -140,7 +143,7 @@ final class Alarm {
         // The start may have used up the engine's alarm, and only the unread record could tell.
         long due = loaded ? Math.max(stored, notBefore) : now + GUARD_MS;
         if (due != NONE && !destroyed) {
-            generation.emit(new Event.SetAlarm(failed ? Math.max(due, now + FIRST_RETRY_MS) : due));
+            generation.emit(new Event.SetAlarm(failed ? Math.max(due, now + NOTICE_MS) : due));
         }
     }
 

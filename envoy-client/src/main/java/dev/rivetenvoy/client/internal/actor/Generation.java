@@ -70,7 +70,9 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
 
     private State state = State.STARTING;
     private @Nullable OrderlyStop stop;
-    private boolean hookDone;
+    private @Nullable String crashed;
+private boolean recordsAnswered;
+private boolean hookDone;
     private boolean wantsSleep;
     private boolean wantsDestroy;
     private boolean toldToDestroy;
@@ -99,7 +101,11 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
         // Beside the start hook, so that a wake pays for one round trip and not two.
         records()
                 .page(KvRange.all(), Integer.MAX_VALUE)
-                .whenComplete((records, failure) -> services.loop().post(() -> loaded(records, failure, hibernating)));
+                .whenComplete((records, failure) -> services.loop().post(() -> {
+    loaded(records, failure, hibernating);
+    recordsAnswered = true;
+    abortIfCrashed();
+}));
         findType();
         if (type == null) {
             timer.set(REGISTRATION_WAIT);
@@ -158,7 +164,10 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
             lane.fence();
             mailbox.close();
             // The engine's message names only the class: the text may hold a user's data.
-            services.loop().post(() -> abort(what + ": " + cause.getClass().getName()));
+            services.loop().post(() -> {
+    crashed = what + ": " + cause.getClass().getName();
+    abortIfCrashed();
+});
         }
     }
 
@@ -363,7 +372,14 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
         runIfReady();
     }
 
-    private void runIfReady() {
+    /** Waits for the records: not knowing whether there is an alarm, the abort would have to ask for another start. */
+private void abortIfCrashed() {
+    if (crashed != null && recordsAnswered) {
+        abort(crashed);
+    }
+}
+
+private void runIfReady() {
         if (state != State.STARTING || !hookDone || loading != null || mailbox.isClosed()) {
             return;
         }

@@ -76,9 +76,7 @@ public final class Journal {
         unsettled = new LinkedHashSet<>();
         for (Page page : unwritten) {
             page.writtenBelow = 0;
-            page.ackDue = true;
-        }
-        loop.requestTick();
+            page.ackDue = true; page.events.replaceAll(this::notOverdue); } loop.requestTick();
     }
 
     public void sessionEnded() {
@@ -196,7 +194,14 @@ public final class Journal {
         changed(page);
     }
 
-    private void changed(Page page) {
+    /** Engine 3 would discard an alarm that fell due during the outage, and with it the only wake. */
+private EventWrapper notOverdue(EventWrapper event) {
+    long least = loop.millis() + Alarm.NOTICE_MS;
+    return event.event() instanceof Event.SetAlarm alarm && alarm.alarmTs() != null && alarm.alarmTs() < least
+        ? new EventWrapper(event.checkpoint(), new Event.SetAlarm(least)) : event;
+}
+
+private void changed(Page page) {
         unwritten.add(page);
         loop.requestTick();
     }

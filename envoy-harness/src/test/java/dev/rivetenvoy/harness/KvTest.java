@@ -1,0 +1,95 @@
+package dev.rivetenvoy.harness;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rivetenvoy.client.ActorType;
+import dev.rivetenvoy.client.storage.Kv;
+import dev.rivetenvoy.client.storage.KvEntry;
+import dev.rivetenvoy.client.storage.KvPage;
+import dev.rivetenvoy.client.storage.KvRange;
+import dev.rivetenvoy.devkit.LocalEngine;
+import dev.rivetenvoy.harness.support.Engines;
+import dev.rivetenvoy.harness.support.Hosted;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class KvTest {
+    private static byte[] key(Random random) {
+        byte[] key = new byte[random.nextInt(4)];
+        for (int i = 0; i < key.length; i++) {
+            key[i] = new byte[] {0, 1, 'a', (byte) 0xFE, (byte) 0xFF}[random.nextInt(5)];
+        }
+        return key;
+    }
+
+    private static boolean holds(KvRange range, byte[] key) {
+        return Arrays.compareUnsigned(key, range.start()) >= 0 && range.end().map(end -> Arrays.compareUnsigned(key, end) < 0).orElse(true);
+    }
+
+    @ParameterizedTest(autoCloseArguments = false)
+    @MethodSource(Engines.BOTH)
+    void agreesWithASortedMap(LocalEngine engine) {
+        Random random = new Random(5);
+        TreeMap<byte[], byte[]> model = new TreeMap<>(Arrays::compareUnsigned);
+        try (Hosted host = new Hosted(engine, ActorType.SqlMode.REMOTE)) {
+            Kv kv = host.context().kv();
+            kv.space("other").put("kept", "yes");
+            for (int step = 0; step < 400; step++) {
+                byte[] key = key(random);
+                KvRange range = List.of(KvRange.prefix(key), KvRange.from(key), KvRange.between(key, key(random))).get(random.nextInt(3));
+                int roll = random.nextInt(40);
+                if (roll < 20) {
+                    model.put(key, key(random));
+                    kv.put(key, model.get(key));
+                } else if (roll < 23) {
+                    model.remove(key);
+                    kv.delete(key);
+                } else if (roll < 24) {
+                    model.keySet().removeIf(each -> holds(range, each));
+                    kv.deleteRange(range);
+                } else {
+                    boolean reverse = random.nextBoolean();
+                    List<KvEntry> paged = new ArrayList<>();
+                    for (Optional<KvRange> rest = Optional.of(reverse ? range.reverse() : range); rest.isPresent(); ) {
+                        KvPage page = kv.page(rest.get(), 1 + random.nextInt(12));
+                        paged.addAll(page.entries());
+                        rest = page.rest();
+                    }
+                    assertThat(paged).isEqualTo((reverse ? model.descendingMap() : model).entrySet().stream().filter(entry -> holds(range, entry.getKey()))
+                            .map(entry -> KvEntry.of(entry.getKey(), entry.getValue())).toList());
+                    assertThat(kv.get(key).orElse(null)).isEqualTo(model.get(key));
+                }
+            }
+            host.context().setAlarm(Instant.parse("2100-01-01T00:00:00Z"));
+            kv.clear();
+            host.sleep();
+            assertThat(host.context().kv().list(KvRange.all())).isEmpty();
+            assertThat(host.context().kv().space("other").getString("kept")).contains("yes");
+            assertThat(host.context().alarm()).isPresent();
+        }
+    }
+
+    @ParameterizedTest(autoCloseArguments = false)
+    @MethodSource(Engines.BOTH)
+    void readsAreSplitAsFarAsTheEngineNeeds(LocalEngine engine) {
+        try (Hosted host = new Hosted(engine, ActorType.SqlMode.REMOTE)) {
+            Kv kv = host.context().kv();
+            List<byte[]> keys = IntStream.range(0, 300).mapToObj(i -> ("k" + (1000 + i)).getBytes(UTF_8)).toList();
+            keys.subList(0, 80).forEach(key -> kv.put(key, new byte[Kv.MAX_VALUE_BYTES]));
+            kv.put("z".repeat(Kv.MAX_KEY_BYTES), "longest");
+            assertThat(kv.getAll(keys).stream().filter(Optional::isPresent)).hasSize(80);
+            assertThat(kv.scan(KvRange.all()).count()).isEqualTo(81);
+            kv.deleteAll(keys);
+            assertThat(kv.list(KvRange.all())).extracting(KvEntry::valueString).containsExactly("longest");
+        }
+    }
+}
