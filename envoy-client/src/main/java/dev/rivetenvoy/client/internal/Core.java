@@ -43,7 +43,10 @@ public final class Core implements Connection.Listener {
     /** A start that the engine sent before it read that this host is stopping would wait out the lost threshold. */
     private static final Duration LATE_STARTS = Duration.ofMillis(50);
 
-    // These are thread-safe.
+    /** Engine 3 can drop events that a close follows at once, and their actors then wait out the lost threshold. Engine 2 seldom acknowledges. */
+private static final Duration LAST_ACKS = Duration.ofMillis(500);
+
+// These are thread-safe.
     final Services services;
     final StatusBoard status;
     final SqlSupport sql;
@@ -64,6 +67,7 @@ public final class Core implements Connection.Listener {
     private final Runnable flushJournal;
     private final Deadline drainDeadline;
     private final Deadline lateStarts;
+private final Deadline lastAcks;
     private boolean inSession;
     private boolean everStarted;
     private boolean greetingOutdated;
@@ -106,6 +110,7 @@ public final class Core implements Connection.Listener {
             shutdownNow();
         });
         lateStarts = new Deadline(loop, loop::requestTick);
+lastAcks = new Deadline(loop, () -> connection.close(this::end));
         loop.closeTicksWith(this::closeTick);
     }
 
@@ -148,9 +153,7 @@ public final class Core implements Connection.Listener {
             try {
                 actors.abortAll("its host shut down");
                 services.outbox().pump(flushJournal);
-            } finally {
-                connection.close(this::end);
-            }
+            } finally { lastAcks.set(LAST_ACKS); closeIfHeard(); }
         }
     }
 
@@ -220,7 +223,7 @@ public final class Core implements Connection.Listener {
             storage.answered(kv.requestId(), kv.response());
         } else if (message instanceof ToEnvoy.Sqlite sqlite) {
             storage.answered(sqlite.requestId(), sqlite.response());
-        } else if (message instanceof ToEnvoy.Commands commands) {
+        } else if (message instanceof ToEnvoy.Commands commands && !closing) {
             actors.commanded(commands.commands());
         } else if (message instanceof ToEnvoy.AckEvents ack) {
             journal.acknowledged(ack.checkpoints());
@@ -276,7 +279,14 @@ public final class Core implements Connection.Listener {
         return actors.size() > 0;
     }
 
-    private void beginDrain() {
+    private void closeIfHeard() {
+    if (lastAcks.isSet() && !(inSession && journal.hasUnacknowledgedStop())) {
+        lastAcks.cancel();
+        connection.close(this::end);
+    }
+}
+
+private void beginDrain() {
         if (!draining) {
             draining = true;
             greetingOutdated = true;
@@ -290,15 +300,13 @@ public final class Core implements Connection.Listener {
         if (draining && actors.size() == 0 && !(inSession && lateStarts.isSet()) && !journal.hasUnwrittenStop()) {
             shutdownNow();
         }
-        services.dispatcher().dispatch();
-    }
+        closeIfHeard(); services.dispatcher().dispatch(); }
 
     private void end() {
         if (loop.hasEnded()) {
             return;
         }
-        try {
-            storage.close();
+        try { lastAcks.cancel(); storage.close();
             actors.tunnels().close();
             services.outbox().clear();
             journal.clear();

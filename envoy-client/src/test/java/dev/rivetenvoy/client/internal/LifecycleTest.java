@@ -277,9 +277,7 @@ class LifecycleTest {
             rig.reconnect();
             assertThat(rig.heard(ToRivet.Stopping.class)).hasSize(2);
             rig.stop("a", 0, StopCause.SLEEP_INTENT);
-            rig.pass(24_000);
-            assertThat(rig.core.ended).isNotDone();
-            rig.pass(2000);
+            rig.pass(24_000); assertThat(rig.core.ended).isNotDone(); rig.pass(2500);
             assertThat(rig.stopped()).isEqualTo(OK);
             assertThat(rig.events("b", 0)).last().isEqualTo(new Event.Stopped(false, "its host shut down"));
             assertThat(rig.core.ended).isCompleted();
@@ -287,8 +285,15 @@ class LifecycleTest {
         }
     }
 
-    @Test
-    void aShutdownBeforeTheFirstSessionEndsAtOnce() {
+    @Test void theSocketClosesOnlyOnceTheLastStoppedIsAcknowledged() {
+try (Rig rig = Rig.running(this::actor)) {
+rig.post(rig.core::shutdownNow);
+assertThat(rig.wire().closing).isFalse();
+rig.deliver(new ToEnvoy.AckEvents(List.of(new Checkpoint("a", 0, 1))));
+assertThat(rig.wire().closing).isTrue();
+} }
+
+@Test void aShutdownBeforeTheFirstSessionEndsAtOnce() {
         try (Rig rig = Rig.dialling(EnvoyConfig.builder())) {
             rig.post(rig.core::shutdown);
             assertThat(rig.core.ended).isCompleted();
@@ -301,8 +306,7 @@ class LifecycleTest {
         try (Rig rig = Rig.running(this::actor)) {
             rig.answersStorage = false;
             CompletableFuture<Void> put = context.kv().async().putAll(List.of(KvEntry.of("k", "v")));
-            rig.post(() -> { throw new IllegalStateException("bug"); });
-            rig.pass(1000);
+            rig.post(() -> { throw new IllegalStateException("bug"); }); rig.pass(1500);
             assertThatThrownBy(rig.core.ended::join).hasRootCauseMessage("bug");
             assertThat(put).isCompletedExceptionally();
             assertThat(rig.statuses).endsWith(Status.FAILED);

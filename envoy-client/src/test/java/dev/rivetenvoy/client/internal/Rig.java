@@ -215,8 +215,7 @@ final class Rig extends FakeHost implements AutoCloseable {
 
     @Override
     public void close() {
-        post(core::shutdownNow);
-        pass(1000);
+        post(core::shutdownNow); pass(1500);
         world.close();
         Diagnostics left = core.diagnostics();
         assertThat(core.ended).isDone();

@@ -31,11 +31,11 @@ public final class EngineCalls {
     }
 
     public static HttpRequest.Builder gateway(EnvoyConfig config, String actorId, String path) {
-        return HttpRequest.newBuilder(URI.create(config.endpoint() + "/gateway/" + actorId + path)).header("x-rivet-token", config.token().orElseThrow()).timeout(TIMEOUT);
+        return HttpRequest.newBuilder(URI.create(config.endpoint() + "/gateway/" + actorId + path)).header("x-rivet-token", config.token().orElseThrow()).header("x-rivet-namespace", config.namespace()).timeout(TIMEOUT);
     }
 
     public static WebSocket webSocket(EnvoyConfig config, String actorId, String path, WebSocket.Listener listener) {
-        return HTTP.newWebSocketBuilder().subprotocols("rivet").header("x-rivet-token", config.token().orElseThrow()).connectTimeout(TIMEOUT)
+        return HTTP.newWebSocketBuilder().subprotocols("rivet").header("x-rivet-token", config.token().orElseThrow()).header("x-rivet-namespace", config.namespace()).connectTimeout(TIMEOUT)
                 .buildAsync(URI.create(config.endpoint().toString().replaceFirst("^http", "ws") + "/gateway/" + actorId + path), listener).join();
     }
 

@@ -50,7 +50,7 @@ final class ActorSocket implements WebSocket.Listener {
 
     /** Blocks for the token. */
     void dial(String url, @Nullable String params) {
-        WebSocket.Builder builder = engine.http.newWebSocketBuilder().connectTimeout(HANDSHAKE);
+        WebSocket.Builder builder = engine.http.newWebSocketBuilder().connectTimeout(HANDSHAKE).header(EngineHttp.NAMESPACE, engine.config.namespace());
         engine.config.token().ifPresent(token -> builder.header("x-rivet-token", token));
         String[] more = params == null
                 ? new String[] {"rivet_encoding.bare"}

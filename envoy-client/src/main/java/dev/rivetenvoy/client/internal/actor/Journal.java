@@ -136,7 +136,11 @@ public final class Journal {
         return unwritten.stream().anyMatch(page -> page.finished && !page.events.isEmpty());
     }
 
-    public int retainedEvents() {
+    public boolean hasUnacknowledgedStop() {
+    return unsettled.stream().anyMatch(page -> page.finished && !page.events.isEmpty());
+}
+
+public int retainedEvents() {
         return retained;
     }
 
