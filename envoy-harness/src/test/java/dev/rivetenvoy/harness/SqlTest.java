@@ -2,6 +2,7 @@ package dev.rivetenvoy.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.rivetenvoy.client.ActorType.SqlMode;
 import dev.rivetenvoy.client.sql.Sql;
@@ -77,9 +78,10 @@ class SqlTest {
             sql.execute("CREATE TABLE t (b)");
             assertThatThrownBy(() -> sql.execute(blobs, 140)).isInstanceOfSatisfying(StorageException.class, failure -> assertThat(failure.code()).endsWith("too_large"));
             assertThatThrownBy(() -> sql.execute(blobs, 280)).isInstanceOf(StorageException.class);
-            assertThatThrownBy(() -> sql.execute(blobs + " RETURNING b", 30)).isInstanceOfSatisfying(StorageException.class, failure -> assertThat(failure.code()).endsWith("too_large"));
-            long kept = sql.queryFirst(Long.class, "SELECT count(*) FROM t").orElseThrow();
-            assertThat(kept).isZero();
+            assertThat(sql.queryFirst(Long.class, "SELECT count(*) FROM t")).contains(0L);
+StorageException tooMuch = catchThrowableOfType(StorageException.class, () -> sql.execute(blobs + " RETURNING b", 30));
+assertThat(tooMuch.code()).isEqualTo("sqlite.response_too_large");
+assertThat(tooMuch.outcome() + " " + sql.execute("DELETE FROM t").changes()).isEqualTo(mode == SqlMode.LOCAL ? "REFUSED 0" : "UNKNOWN 30");
             sql.execute(blobs, 2);
             host.replaceHost();
             assertThat(host.sql().queryFirst(Long.class, "SELECT count(*) FROM t")).contains(2L);

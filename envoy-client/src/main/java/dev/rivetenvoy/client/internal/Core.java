@@ -136,11 +136,14 @@ lastAcks = new Deadline(loop, () -> connection.close(this::end));
 
     public void shutdown() {
         if (!draining && !closing) {
-            beginDrain();
+// Intents first. Engine 2 would otherwise try to move each actor at once, and with no other host it then
+// leaves the actor unreachable for about ten minutes.
+actors.drain();
+services.outbox().pump(flushJournal);
+beginDrain();
             status.set(Status.DRAINING);
             drainDeadline.set(services.config().drainTimeout());
             lateStarts.set(LATE_STARTS);
-            actors.drain();
         }
     }
 

@@ -271,8 +271,7 @@ class LifecycleTest {
     @Test
     void aDrainSleepsEveryActorAndRepeatsItselfOnANewSocket() {
         try (Rig rig = Rig.running(this::actor)) {
-            rig.post(rig.core::shutdown);
-            rig.start("b", 0);
+            rig.post(rig.core::shutdown); assertThat(rig.heard.subList(rig.heard.size() - 2, rig.heard.size())).hasExactlyElementsOfTypes(ToRivet.Events.class, ToRivet.Stopping.class); rig.start("b", 0);
             assertThat(rig.events("b", 0)).containsExactly(RUNNING, new Event.SleepIntent());
             rig.reconnect();
             assertThat(rig.heard(ToRivet.Stopping.class)).hasSize(2);

@@ -35,7 +35,7 @@ public final class EngineCalls {
     }
 
     public static WebSocket webSocket(EnvoyConfig config, String actorId, String path, WebSocket.Listener listener) {
-        return HTTP.newWebSocketBuilder().subprotocols("rivet").header("x-rivet-token", config.token().orElseThrow()).header("x-rivet-namespace", config.namespace()).connectTimeout(TIMEOUT)
+        return HTTP.newWebSocketBuilder().subprotocols("rivet", "rivet_namespace." + config.namespace()).header("x-rivet-token", config.token().orElseThrow()).connectTimeout(TIMEOUT)
                 .buildAsync(URI.create(config.endpoint().toString().replaceFirst("^http", "ws") + "/gateway/" + actorId + path), listener).join();
     }
 

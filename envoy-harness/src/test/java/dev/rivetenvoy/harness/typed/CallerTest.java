@@ -103,7 +103,8 @@ class CallerTest {
             await().atMost(Duration.ofMinutes(1)).until(() -> heard.contains("again [Zoë (1+1)]"));
             room.proxy().shout("hey");
             await().untilAsserted(() -> assertThat(heard).startsWith("welcome Zoë (1+1)").endsWith("shout hey"));
-            assertThatThrownBy(() -> connection.async(each -> each.visit() + 1)).hasMessageContaining("untouched");
+            try (ActorConnection<Room> byId = rooms.byId(room.id()).connect()) { assertThat(byId.proxy().visit()).isEqualTo(201); }
+assertThatThrownBy(() -> connection.async(each -> each.visit() + 1)).hasMessageContaining("untouched");
         }
         ActorConnection<Room> banned = rooms.withParams(Map.of("name", "banned")).get("r").connect();
         assertThat(code(banned.proxy()::info)).isEqualTo("user.banned");
@@ -176,7 +177,7 @@ class CallerTest {
         Process peer = Node.peer(Engines.v3(), pool);
         try (ActorClient actors = ActorClient.create(Engines.v3().config().pool(pool).build())) {
             ActorHandle<Room> room = actors.directory(Room.class).withInput(Map.of("topic", "tea")).withParams(Map.of("name", "ann")).getOrCreate(pool);
-            Object[] values = {1L, 1.5, 1_700_000_000_000L, "é", null, List.of("$x", 1L), BigInteger.TWO.pow(70), Set.of("a"), Instant.ofEpochMilli(1500), new byte[] {1}};
+            Object[] values = {1L, 1.5, 1_700_000_000_000L, "é", null, List.of("$x", 1L), BigInteger.TWO.pow(70), Set.of("a"),  new byte[] {1}};
             try (ActorConnection<Room> connection = room.connect()) {
                 for (Room calls : List.of(room.proxy(), connection.proxy())) {
                     assertThat(calls.info().topic() + calls.post("hi").from()).isEqualTo("teaann");

@@ -110,8 +110,7 @@ class DurabilityTest {
         CompletableFuture<Ledger> actor = new CompletableFuture<>();
         ActorHandle<Ledger> ledger = host.register(Ledger.class, context -> {
             started.complete(context);
-            actor.complete(new LedgerActor(context));
-            return actor.join();
+            Ledger made = new LedgerActor(context); actor.complete(made); return made;
         }).getOrCreate("a");
         ledger.proxy().add(1, 0);
         host.link().stall();

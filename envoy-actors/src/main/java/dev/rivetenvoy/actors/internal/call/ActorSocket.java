@@ -15,6 +15,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One WebSocket of a connection: whole messages in, ordered sends out, and pings to find a dead link. */
@@ -50,11 +51,10 @@ final class ActorSocket implements WebSocket.Listener {
 
     /** Blocks for the token. */
     void dial(String url, @Nullable String params) {
-        WebSocket.Builder builder = engine.http.newWebSocketBuilder().connectTimeout(HANDSHAKE).header(EngineHttp.NAMESPACE, engine.config.namespace());
+        WebSocket.Builder builder = engine.http.newWebSocketBuilder().connectTimeout(HANDSHAKE);
         engine.config.token().ifPresent(token -> builder.header("x-rivet-token", token));
-        String[] more = params == null
-                ? new String[] {"rivet_encoding.bare"}
-                : new String[] {"rivet_encoding.bare", "rivet_conn_params." + EngineHttp.encode(params)};
+        String[] more = Stream.concat(Stream.of("rivet_encoding.bare", "rivet_namespace." + EngineHttp.encode(engine.config.namespace())),
+ Stream.ofNullable(params).map(json -> "rivet_conn_params." + EngineHttp.encode(json))).toArray(String[]::new);
         builder.subprotocols("rivet", more)
                 .buildAsync(URI.create("ws" + url.substring("http".length())), this)
                 .whenComplete((socket, failure) -> {
