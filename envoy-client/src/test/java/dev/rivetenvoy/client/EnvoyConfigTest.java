@@ -15,13 +15,20 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class EnvoyConfigTest {
     private static EnvoyConfig.Builder with(String... variables) {
-        return EnvoyConfig.fromEnvironment(Arrays.stream(variables).map(each -> each.split("=", 2)).collect(Collectors.toMap(pair -> pair[0], pair -> pair[1])));
+        return EnvoyConfig.fromEnvironment(Arrays.stream(variables)
+                .map(each -> each.split("=", 2))
+                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1])));
     }
 
     @Test
     void theDefaultsAreThoseOfALocalEngine() {
         EnvoyConfig config = with("RIVET_TOKEN=", "RIVET_POOL= ").build();
-        assertThat(List.<Object>of(config.endpoint().toString(), config.namespace(), config.token(), config.pool(), config.version()))
+        assertThat(List.<Object>of(
+                        config.endpoint().toString(),
+                        config.namespace(),
+                        config.token(),
+                        config.pool(),
+                        config.version()))
                 .containsExactly("http://127.0.0.1:6420", "default", Optional.of("default"), "default", 1L);
         assertThat(with("RIVET_ENDPOINT=https://api.example").build().token()).isEmpty();
     }
@@ -41,16 +48,25 @@ class EnvoyConfigTest {
 
     @Test
     void theEndpointMayHoldTheNamespaceAndTheToken() {
-        EnvoyConfig config = with("RIVET_ENGINE=https://my%2Dns:sk+a%2Fb:c@d@engine.example", "RIVET_ENDPOINT=http://ignored", "RIVET_NAMESPACE=my-ns\r\n").build();
+        EnvoyConfig config = with(
+                        "RIVET_ENGINE=https://my%2Dns:sk+a%2Fb:c@d@engine.example",
+                        "RIVET_ENDPOINT=http://ignored", "RIVET_NAMESPACE=my-ns\r\n")
+                .build();
         assertThat(config.namespace() + " " + config.token().orElseThrow()).isEqualTo("my-ns sk+a/b:c@d");
         assertThat(config.toString()).doesNotContain("sk+");
     }
 
     @Test
     void codeOverridesVariables() {
-        assertThat(with("RIVET_ENDPOINT=https://a:old@h").token(" new ").build().token()).contains("new");
-        assertThat(with("RIVET_TOKEN=old").endpoint("https://a:new@h").build().token()).contains("new");
-        assertThat(with("RIVET_NODE_VERSION= 4294967295", "RIVET_ENVOY_VERSION=2").build().toBuilder().pool("p").build().version()).isEqualTo(4_294_967_295L);
+        assertThat(with("RIVET_ENDPOINT=https://a:old@h").token(" new ").build().token())
+                .contains("new");
+        assertThat(with("RIVET_TOKEN=old").endpoint("https://a:new@h").build().token())
+                .contains("new");
+        assertThat(with("RIVET_NODE_VERSION= 4294967295", "RIVET_ENVOY_VERSION=2").build().toBuilder()
+                        .pool("p")
+                        .build()
+                        .version())
+                .isEqualTo(4_294_967_295L);
     }
 
     @ParameterizedTest
@@ -68,18 +84,27 @@ class EnvoyConfigTest {
             RIVET_ENVOY_VERSION=4294967296        | whole number
             """)
     void aWrongVariableIsNamedAndNoTokenIsRepeated(String variable, String cause) {
-        assertThatThrownBy(with(variable)::build).hasMessageContainingAll(variable.split("=", 2)[0], cause).hasMessageNotContaining("s3cret").hasNoCause();
+        assertThatThrownBy(with(variable)::build)
+                .hasMessageContainingAll(variable.split("=", 2)[0], cause)
+                .hasMessageNotContaining("s3cret")
+                .hasNoCause();
     }
 
     @Test
     void aWrongSettingIsNamed() {
         ActorFactory factory = context -> new ActorCallbacks() {};
-        assertThatThrownBy(with("RIVET_ENDPOINT=http://n:one@h", "RIVET_TOKEN=two")::build).hasMessageContaining("RIVET_TOKEN differs");
+        assertThatThrownBy(with("RIVET_ENDPOINT=http://n:one@h", "RIVET_TOKEN=two")::build)
+                .hasMessageContaining("RIVET_TOKEN differs");
         assertThatThrownBy(with().storageTimeout(Duration.ZERO)::build).hasMessageContaining("storageTimeout");
         assertThatThrownBy(with().maxRequests(0)::build).hasMessageContaining("maxRequests");
         assertThatThrownBy(with().pool(" ")::build).hasMessageContaining("pool");
-        assertThatThrownBy(with().trustedCertificates(Path.of("missing.pem"))::build).hasMessageContaining("trustedCertificates");
-        assertThatThrownBy(with().actor("a", factory).actor("a", factory)::build).hasMessageContaining("Two actors are named a");
-        assertThatThrownBy(() -> EnvoyClient.start(with().actor(ActorType.of("a", factory).sql(ActorType.SqlMode.LOCAL)).build())).hasMessageContaining("envoy-sqlite");
+        assertThatThrownBy(with().trustedCertificates(Path.of("missing.pem"))::build)
+                .hasMessageContaining("trustedCertificates");
+        assertThatThrownBy(with().actor("a", factory).actor("a", factory)::build)
+                .hasMessageContaining("Two actors are named a");
+        assertThatThrownBy(() -> EnvoyClient.start(
+                        with().actor(ActorType.of("a", factory).sql(ActorType.SqlMode.LOCAL))
+                                .build()))
+                .hasMessageContaining("envoy-sqlite");
     }
 }

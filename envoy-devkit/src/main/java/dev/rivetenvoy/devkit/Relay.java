@@ -24,18 +24,23 @@ public final class Relay implements AutoCloseable {
     private volatile boolean refusing;
 
     /** Starts relaying to a port on loopback. */
-public Relay(int targetPort) { this.targetPort = targetPort;
-try { server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress()); } catch (IOException failure) { throw new UncheckedIOException(failure); }
+    public Relay(int targetPort) {
+        this.targetPort = targetPort;
+        try {
+            server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
         spawn(this::accept);
     }
 
     /** Returns the port that it listens on. */
-public int port() {
+    public int port() {
         return server.getLocalPort();
     }
 
     /** Returns the address to give a host. */
-public String endpoint() {
+    public String endpoint() {
         return "http://127.0.0.1:" + port();
     }
 
@@ -65,7 +70,16 @@ public String endpoint() {
     }
 
     @Override
-    public void close() { try { server.close(); } catch (IOException failure) { throw new UncheckedIOException(failure); } finally { cut(); resume(); } }
+    public void close() {
+        try {
+            server.close();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        } finally {
+            cut();
+            resume();
+        }
+    }
 
     private void accept() {
         while (!server.isClosed()) {
@@ -101,9 +115,11 @@ public String endpoint() {
             to.setTcpNoDelay(true);
             try {
                 for (int n; (n = from.getInputStream().read(buffer)) >= 0; ) {
-                    requireNonNull(flowing.get()).join(); to.getOutputStream().write(buffer, 0, n);
+                    requireNonNull(flowing.get()).join();
+                    to.getOutputStream().write(buffer, 0, n);
                 }
-            } finally { requireNonNull(flowing.get()).join();
+            } finally {
+                requireNonNull(flowing.get()).join();
             }
         } catch (IOException ended) {
             // Either side's end is the end of both.

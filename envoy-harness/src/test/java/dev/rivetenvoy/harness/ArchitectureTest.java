@@ -16,23 +16,42 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchitectureTest {
-    private static final JavaClasses ALL = new ClassFileImporter().withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS).importPackages("dev.rivetenvoy");
+    private static final JavaClasses ALL = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages("dev.rivetenvoy");
 
     @ParameterizedTest
     @ValueSource(strings = {"client", "actors", "sqlite", "devkit"})
     void aModulesInternalsAreItsOwn(String module) {
-        classes().that().resideInAPackage("dev.rivetenvoy." + module + ".internal..")
-                .should().onlyHaveDependentClassesThat().resideInAPackage("dev.rivetenvoy." + module + "..").check(ALL);
+        classes()
+                .that()
+                .resideInAPackage("dev.rivetenvoy." + module + ".internal..")
+                .should()
+                .onlyHaveDependentClassesThat()
+                .resideInAPackage("dev.rivetenvoy." + module + "..")
+                .check(ALL);
     }
 
     @Test
     void theProtocolNeedsOnlyTheJdk() {
-        classes().that().resideInAPackage("dev.rivetenvoy.protocol").should().onlyDependOnClassesThat().resideInAnyPackage("dev.rivetenvoy.protocol", "java..", "org.jspecify..").check(ALL);
+        classes()
+                .that()
+                .resideInAPackage("dev.rivetenvoy.protocol")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage("dev.rivetenvoy.protocol", "java..", "org.jspecify..")
+                .check(ALL);
     }
 
     @Test
     void onePackageKnowsNetty() {
-        noClasses().that().resideOutsideOfPackage("dev.rivetenvoy.client.internal.netty").should().dependOnClassesThat().resideInAPackage("io.netty..").check(ALL);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.rivetenvoy.client.internal.netty")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.netty..")
+                .check(ALL);
     }
 
     @Test
@@ -42,15 +61,23 @@ class ArchitectureTest {
 
     @Test
     void publicSignaturesNameNothingInternalAndTheClientsNoJackson() {
-        assertThat(ALL.stream().filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC) && !type.getPackageName().matches(".*(internal|protocol).*"))
-                        .flatMap(type -> type.getCodeUnits().stream()).filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC)))
+        assertThat(ALL.stream()
+                        .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC)
+                                && !type.getPackageName().matches(".*(internal|protocol).*"))
+                        .flatMap(type -> type.getCodeUnits().stream())
+                        .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC)))
                 .isNotEmpty()
-                .allSatisfy(member -> assertThat(member.getAllInvolvedRawTypes()).as(member.getFullName()).extracting(JavaClass::getPackageName)
-                        .noneMatch(name -> name.matches(".*(\\.internal|rivetenvoy\\.protocol|netty).*") || (name.contains("jackson") && member.getFullName().startsWith("dev.rivetenvoy.client"))));
+                .allSatisfy(member -> assertThat(member.getAllInvolvedRawTypes())
+                        .as(member.getFullName())
+                        .extracting(JavaClass::getPackageName)
+                        .noneMatch(name -> name.matches(".*(\\.internal|rivetenvoy\\.protocol|netty).*")
+                                || (name.contains("jackson")
+                                        && member.getFullName().startsWith("dev.rivetenvoy.client"))));
     }
 
     @Test
     void everyPackageIsNullMarked() {
-        assertThat(ALL.stream().map(JavaClass::getPackage).distinct()).allMatch(each -> each.isAnnotatedWith(NullMarked.class));
+        assertThat(ALL.stream().map(JavaClass::getPackage).distinct())
+                .allMatch(each -> each.isAnnotatedWith(NullMarked.class));
     }
 }

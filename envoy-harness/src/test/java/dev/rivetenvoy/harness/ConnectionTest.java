@@ -46,7 +46,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The real socket: TLS, proxies, tokens, pools, and what is left after a close. */
 class ConnectionTest {
-    @TempDir static Path folder;
+    @TempDir
+    static Path folder;
+
     private static SSLContext serverTls;
     private static Path certificate;
 
@@ -57,10 +59,17 @@ class ConnectionTest {
     static void makeCertificate() throws Exception {
         Path store = folder.resolve("server.p12");
         certificate = folder.resolve("server.pem");
-        for (String arguments : List.of("-genkeypair -keyalg EC -dname CN=localhost -ext san=dns:localhost", "-exportcert -rfc -file " + certificate.getFileName())) {
-            List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "keytool").toString()));
+        for (String arguments : List.of(
+                "-genkeypair -keyalg EC -dname CN=localhost -ext san=dns:localhost",
+                "-exportcert -rfc -file " + certificate.getFileName())) {
+            List<String> command = new ArrayList<>(List.of(
+                    Path.of(System.getProperty("java.home"), "bin", "keytool").toString()));
             command.addAll(List.of((arguments + " -alias a -keystore server.p12 -storepass password").split(" ", -1)));
-            assertThat(new ProcessBuilder(command).directory(folder.toFile()).start().waitFor()).isZero();
+            assertThat(new ProcessBuilder(command)
+                            .directory(folder.toFile())
+                            .start()
+                            .waitFor())
+                    .isZero();
         }
         KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
         keys.init(KeyStore.getInstance(store.toFile(), "password".toCharArray()), "password".toCharArray());
@@ -81,7 +90,8 @@ class ConnectionTest {
                 while (true) {
                     Socket near = server.accept();
                     threads.submit(() -> {
-                        try (near; Socket far = new Socket(InetAddress.getLoopbackAddress(), engine.port())) {
+                        try (near;
+                                Socket far = new Socket(InetAddress.getLoopbackAddress(), engine.port())) {
                             greeting.exchange(near);
                             threads.submit(() -> {
                                 try (near) {
@@ -98,7 +108,9 @@ class ConnectionTest {
     }
 
     private ServerSocket tlsFront() throws IOException {
-        return front(serverTls.getServerSocketFactory().createServerSocket(0, 50, InetAddress.getLoopbackAddress()), client -> {});
+        return front(
+                serverTls.getServerSocketFactory().createServerSocket(0, 50, InetAddress.getLoopbackAddress()),
+                client -> {});
     }
 
     private EnvoyConfig.Builder config() {
@@ -108,14 +120,20 @@ class ConnectionTest {
     private void assertServes(EnvoyConfig.Builder config) {
         try (EnvoyClient envoy = EnvoyClient.start(config.build())) {
             envoy.started().orTimeout(30, TimeUnit.SECONDS).join();
-            assertThat(new Gateway(engine).create(pool, "probe").text("/bytes?n=3000000").length()).isGreaterThan(2_000_000);
+            assertThat(new Gateway(engine)
+                            .create(pool, "probe")
+                            .text("/bytes?n=3000000")
+                            .length())
+                    .isGreaterThan(2_000_000);
             assertThat(envoy.health().ready()).isTrue();
         }
     }
 
     private static String firstFailure(EnvoyConfig.Builder config) {
         try (EnvoyClient envoy = EnvoyClient.start(config.build())) {
-            String failure = await().until(() -> envoy.diagnostics().connection().lastFailure(), Optional::isPresent).orElseThrow();
+            String failure = await().until(
+                            () -> envoy.diagnostics().connection().lastFailure(), Optional::isPresent)
+                    .orElseThrow();
             assertThat(envoy.started()).isNotDone();
             return failure;
         }
@@ -124,9 +142,13 @@ class ConnectionTest {
     @Test
     void tlsWorksWithAPrivateCaAndRefusesAWrongNameOrAStranger() throws IOException {
         try (ServerSocket tls = tlsFront()) {
-            assertServes(config().endpoint("https://localhost:" + tls.getLocalPort()).trustedCertificates(certificate));
-            assertThat(firstFailure(config().endpoint("https://127.0.0.1:" + tls.getLocalPort()).trustedCertificates(certificate))).contains("TLS", "subject alternative names");
-            assertThat(firstFailure(config().endpoint("https://localhost:" + tls.getLocalPort()))).contains("TLS", "certification path");
+            assertServes(
+                    config().endpoint("https://localhost:" + tls.getLocalPort()).trustedCertificates(certificate));
+            assertThat(firstFailure(config().endpoint("https://127.0.0.1:" + tls.getLocalPort())
+                            .trustedCertificates(certificate)))
+                    .contains("TLS", "subject alternative names");
+            assertThat(firstFailure(config().endpoint("https://localhost:" + tls.getLocalPort())))
+                    .contains("TLS", "certification path");
         }
     }
 
@@ -142,22 +164,34 @@ class ConnectionTest {
                 head.append((char) client.getInputStream().read());
             }
             tunnels.add(head.toString());
-            client.getOutputStream().write((tunnels.size() == 1 ? "HTTP/1.1 502 No\r\n\r\n" : "HTTP/1.1 200 OK\r\n\r\n").getBytes(US_ASCII));
+            client.getOutputStream()
+                    .write((tunnels.size() == 1 ? "HTTP/1.1 502 No\r\n\r\n" : "HTTP/1.1 200 OK\r\n\r\n")
+                            .getBytes(US_ASCII));
         })) {
             ProxySelector.setDefault(new ProxySelector() {
                 @Override
                 public List<java.net.Proxy> select(URI uri) {
-                    boolean ours = "localhost".equals(uri.getHost()) && uri.getScheme().equals("http") && lookups.incrementAndGet() > 0;
-                    return List.of(ours ? new java.net.Proxy(java.net.Proxy.Type.HTTP, proxy.getLocalSocketAddress()) : java.net.Proxy.NO_PROXY);
+                    boolean ours = "localhost".equals(uri.getHost())
+                            && uri.getScheme().equals("http")
+                            && lookups.incrementAndGet() > 0;
+                    return List.of(
+                            ours
+                                    ? new java.net.Proxy(java.net.Proxy.Type.HTTP, proxy.getLocalSocketAddress())
+                                    : java.net.Proxy.NO_PROXY);
                 }
 
-                @Override public void connectFailed(URI uri, SocketAddress address, IOException failure) {}
+                @Override
+                public void connectFailed(URI uri, SocketAddress address, IOException failure) {}
             });
             assertServes(config().endpoint("http://localhost:" + engine.port()));
         } finally {
             ProxySelector.setDefault(before);
         }
-        assertThat(tunnels).hasSize(lookups.get()).hasSizeGreaterThan(1).allMatch(head -> head.startsWith("CONNECT localhost:" + engine.port()) && !head.contains(engine.token()));
+        assertThat(tunnels)
+                .hasSize(lookups.get())
+                .hasSizeGreaterThan(1)
+                .allMatch(head ->
+                        head.startsWith("CONNECT localhost:" + engine.port()) && !head.contains(engine.token()));
     }
 
     @Test
@@ -175,8 +209,11 @@ class ConnectionTest {
     @ParameterizedTest(autoCloseArguments = false)
     @MethodSource(Engines.BOTH)
     void aRefusedTokenFailsTheStartWithTheEnginesReason(LocalEngine refusing) {
-        try (EnvoyClient envoy = EnvoyClient.start(refusing.config().token("wrong-token").build())) {
-            assertThatThrownBy(envoy.started()::join).hasMessageMatching(".*(auth.invalid_token|api.forbidden).*").hasMessageNotContaining("wrong-token");
+        try (EnvoyClient envoy =
+                EnvoyClient.start(refusing.config().token("wrong-token").build())) {
+            assertThatThrownBy(envoy.started()::join)
+                    .hasMessageMatching(".*(auth.invalid_token|api.forbidden).*")
+                    .hasMessageNotContaining("wrong-token");
             assertThatThrownBy(envoy.stopped()::join).hasCauseInstanceOf(EnvoyException.class);
         }
     }
@@ -193,7 +230,10 @@ class ConnectionTest {
         Gateway gateway = new Gateway(engine);
         gateway.manage("PUT", "/pools/" + pool, "{\"drain_on_version_upgrade\":false}");
         assertServes(config());
-        assertThat(gateway.manage("GET", "/pools/" + pool, "").at("/pool/drain_on_version_upgrade").toString()).isEqualTo("false");
+        assertThat(gateway.manage("GET", "/pools/" + pool, "")
+                        .at("/pool/drain_on_version_upgrade")
+                        .toString())
+                .isEqualTo("false");
     }
 
     @Test
@@ -206,7 +246,10 @@ class ConnectionTest {
         });
         server.start();
         try {
-            assertThat(firstFailure(config().namespace("a&b c").endpoint("http://127.0.0.1:" + server.getAddress().getPort() + "/rivet/"))).contains("HTTP 200").doesNotContain(engine.token());
+            assertThat(firstFailure(config().namespace("a&b c")
+                            .endpoint("http://127.0.0.1:" + server.getAddress().getPort() + "/rivet/")))
+                    .contains("HTTP 200")
+                    .doesNotContain(engine.token());
             assertThat(paths.get(0)).startsWith("/rivet/envoys/connect?protocol_version=8&namespace=a%26b%20c&");
         } finally {
             server.stop(0);
@@ -217,14 +260,23 @@ class ConnectionTest {
     void closeLeavesNoThreadAndUserStagesNeverRunOnTheLoop() {
         Set<Thread> before = Thread.getAllStackTraces().keySet();
         EnvoyClient envoy = EnvoyClient.start(config().build());
-        CompletableFuture<String> stage = envoy.started().thenApply(done -> Thread.currentThread().getName());
+        CompletableFuture<String> stage =
+                envoy.started().thenApply(done -> Thread.currentThread().getName());
         assertThat(stage.join()).doesNotContain("loop");
         RemoteActor actor = new Gateway(engine).create(pool, "probe");
         actor.post("/sql", "{\"sql\":\"create table t (a)\"}");
         assertThat(envoy.actors()).extracting(HostedActor::id).containsExactly(actor.id());
         envoy.close();
-        await().untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet()).noneMatch(thread -> thread.getName().startsWith("envoy-") && !before.contains(thread)));
+        await().untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet())
+                .noneMatch(thread -> thread.getName().startsWith("envoy-") && !before.contains(thread)));
         Diagnostics left = envoy.diagnostics();
-        assertThat(List.of(left.actors(), left.requests(), left.storageCalls(), left.retainedEvents(), left.rememberedGenerations(), left.threads())).containsOnly(0);
+        assertThat(List.of(
+                        left.actors(),
+                        left.requests(),
+                        left.storageCalls(),
+                        left.retainedEvents(),
+                        left.rememberedGenerations(),
+                        left.threads()))
+                .containsOnly(0);
     }
 }

@@ -49,14 +49,28 @@ public class JdbcTest {
         Instant born = Instant.parse("2020-02-03T04:05:06.789Z");
         jdbi.useHandle(handle -> {
             handle.execute("CREATE TABLE pets (id INTEGER PRIMARY KEY, name TEXT UNIQUE, born)");
-            assertThat(handle.createUpdate("INSERT INTO pets (name, born) VALUES (:name, :born)").bind("name", "Rex").bind("born", born).executeAndReturnGeneratedKeys("id").mapTo(Long.class).one()).isOne();
-            assertThat(handle.prepareBatch("INSERT INTO pets (name) VALUES (?)").add("Tom").add("Kit").execute()).containsExactly(1, 1);
-            assertThat(handle.createQuery("SELECT * FROM pets ORDER BY id").map(ConstructorMapper.of(Pet.class)).list()).startsWith(new Pet(1, "Rex", born), new Pet(2, "Tom", null));
+            assertThat(handle.createUpdate("INSERT INTO pets (name, born) VALUES (:name, :born)")
+                            .bind("name", "Rex")
+                            .bind("born", born)
+                            .executeAndReturnGeneratedKeys("id")
+                            .mapTo(Long.class)
+                            .one())
+                    .isOne();
+            assertThat(handle.prepareBatch("INSERT INTO pets (name) VALUES (?)")
+                            .add("Tom")
+                            .add("Kit")
+                            .execute())
+                    .containsExactly(1, 1);
+            assertThat(handle.createQuery("SELECT * FROM pets ORDER BY id")
+                            .map(ConstructorMapper.of(Pet.class))
+                            .list())
+                    .startsWith(new Pet(1, "Rex", born), new Pet(2, "Tom", null));
         });
         assertThatThrownBy(() -> jdbi.useTransaction(handle -> {
-            handle.execute("DELETE FROM pets WHERE id = 1");
-            handle.execute("INSERT INTO pets (name) VALUES ('Tom')");
-        })).hasCauseInstanceOf(SQLIntegrityConstraintViolationException.class);
+                    handle.execute("DELETE FROM pets WHERE id = 1");
+                    handle.execute("INSERT INTO pets (name) VALUES ('Tom')");
+                }))
+                .hasCauseInstanceOf(SQLIntegrityConstraintViolationException.class);
         assertThat(durableNames()).containsExactly("Rex", "Tom", "Kit");
     }
 
@@ -68,21 +82,34 @@ public class JdbcTest {
         var name = DSL.field(DSL.name("name"), SQLDataType.VARCHAR);
         db.createTable(pets).columns(id, name).execute();
         db.transaction(outer -> {
-            assertThat(outer.dsl().insertInto(pets).set(name, "Rex").returningResult(id).fetchSingle().value1()).isOne();
+            assertThat(outer.dsl()
+                            .insertInto(pets)
+                            .set(name, "Rex")
+                            .returningResult(id)
+                            .fetchSingle()
+                            .value1())
+                    .isOne();
             assertThatThrownBy(() -> outer.dsl().transaction(inner -> {
-                inner.dsl().insertInto(pets).set(name, "undone").execute();
-                throw new IllegalStateException();
-            })).isInstanceOf(IllegalStateException.class);
+                        inner.dsl().insertInto(pets).set(name, "undone").execute();
+                        throw new IllegalStateException();
+                    }))
+                    .isInstanceOf(IllegalStateException.class);
         });
-        assertThat(db.fetch("SELECT id, name, 1 << 40 FROM pets").get(0).intoList()).containsExactly(1L, "Rex", 1L << 40);
+        assertThat(db.fetch("SELECT id, name, 1 << 40 FROM pets").get(0).intoList())
+                .containsExactly(1L, "Rex", 1L << 40);
         assertThat(db.meta().getTables("pets").get(0).fields()).hasSize(2);
         assertThat(durableNames()).containsExactly("Rex");
     }
 
     @Test
     void flyway(@TempDir Path scripts) throws IOException {
-        Files.writeString(scripts.resolve("V1__pets.sql"), "CREATE TABLE pets (id INTEGER PRIMARY KEY, name TEXT);\nINSERT INTO pets (name) VALUES ('Rex');");
-        Supplier<Flyway> flyway = () -> Flyway.configure().dataSource(host.sql().dataSource()).locations("filesystem:" + scripts).load();
+        Files.writeString(
+                scripts.resolve("V1__pets.sql"),
+                "CREATE TABLE pets (id INTEGER PRIMARY KEY, name TEXT);\nINSERT INTO pets (name) VALUES ('Rex');");
+        Supplier<Flyway> flyway = () -> Flyway.configure()
+                .dataSource(host.sql().dataSource())
+                .locations("filesystem:" + scripts)
+                .load();
         assertThat(flyway.get().migrate().migrationsExecuted).isOne();
         host.sleep();
         Files.writeString(scripts.resolve("V2__more.sql"), "INSERT INTO pets (name) VALUES ('Tom');");
@@ -94,13 +121,20 @@ public class JdbcTest {
 
     @Test
     void aRowIsDurableBeforeItIsSeenAndAnUncommittedOneNever() throws SQLException {
-        try (Connection connection = host.sql().dataSource().getConnection(); Statement statement = connection.createStatement()) {
-            statement.executeUpdate("CREATE TABLE pets (id INTEGER PRIMARY KEY, name TEXT); CREATE INDEX i ON pets (name)");
-            assertThat(statement.executeQuery("INSERT INTO pets (name) VALUES ('Rex'), ('Tom') RETURNING id").next()).isTrue();
-            assertThatThrownBy(() -> statement.executeUpdate("backup to elsewhere.db")).hasMessageContaining("BACKUP is not allowed");
+        try (Connection connection = host.sql().dataSource().getConnection();
+                Statement statement = connection.createStatement()) {
+            statement.executeUpdate(
+                    "CREATE TABLE pets (id INTEGER PRIMARY KEY, name TEXT); CREATE INDEX i ON pets (name)");
+            assertThat(statement
+                            .executeQuery("INSERT INTO pets (name) VALUES ('Rex'), ('Tom') RETURNING id")
+                            .next())
+                    .isTrue();
+            assertThatThrownBy(() -> statement.executeUpdate("backup to elsewhere.db"))
+                    .hasMessageContaining("BACKUP is not allowed");
             connection.setAutoCommit(false);
             host.context().runInTurn(() -> statement.executeUpdate("DELETE FROM pets"));
-            assertThatThrownBy(() -> statement.executeUpdate("DELETE FROM pets")).hasMessageContaining("rolled back when its turn ended");
+            assertThatThrownBy(() -> statement.executeUpdate("DELETE FROM pets"))
+                    .hasMessageContaining("rolled back when its turn ended");
         }
         assertThat(durableNames()).containsExactly("Rex", "Tom");
     }

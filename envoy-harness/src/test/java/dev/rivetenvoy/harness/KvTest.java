@@ -32,7 +32,8 @@ class KvTest {
     }
 
     private static boolean holds(KvRange range, byte[] key) {
-        return Arrays.compareUnsigned(key, range.start()) >= 0 && range.end().map(end -> Arrays.compareUnsigned(key, end) < 0).orElse(true);
+        return Arrays.compareUnsigned(key, range.start()) >= 0
+                && range.end().map(end -> Arrays.compareUnsigned(key, end) < 0).orElse(true);
     }
 
     @ParameterizedTest(autoCloseArguments = false)
@@ -45,7 +46,8 @@ class KvTest {
             kv.space("other").put("kept", "yes");
             for (int step = 0; step < 400; step++) {
                 byte[] key = key(random);
-                KvRange range = List.of(KvRange.prefix(key), KvRange.from(key), KvRange.between(key, key(random))).get(random.nextInt(3));
+                KvRange range = List.of(KvRange.prefix(key), KvRange.from(key), KvRange.between(key, key(random)))
+                        .get(random.nextInt(3));
                 int roll = random.nextInt(40);
                 if (roll < 20) {
                     model.put(key, key(random));
@@ -64,8 +66,12 @@ class KvTest {
                         paged.addAll(page.entries());
                         rest = page.rest();
                     }
-                    assertThat(paged).isEqualTo((reverse ? model.descendingMap() : model).entrySet().stream().filter(entry -> holds(range, entry.getKey()))
-                            .map(entry -> KvEntry.of(entry.getKey(), entry.getValue())).toList());
+                    assertThat(paged)
+                            .isEqualTo((reverse ? model.descendingMap() : model)
+                                    .entrySet().stream()
+                                            .filter(entry -> holds(range, entry.getKey()))
+                                            .map(entry -> KvEntry.of(entry.getKey(), entry.getValue()))
+                                            .toList());
                     assertThat(kv.get(key).orElse(null)).isEqualTo(model.get(key));
                 }
             }
@@ -83,7 +89,9 @@ class KvTest {
     void readsAreSplitAsFarAsTheEngineNeeds(LocalEngine engine) {
         try (Hosted host = new Hosted(engine, ActorType.SqlMode.REMOTE)) {
             Kv kv = host.context().kv();
-            List<byte[]> keys = IntStream.range(0, 300).mapToObj(i -> ("k" + (1000 + i)).getBytes(UTF_8)).toList();
+            List<byte[]> keys = IntStream.range(0, 300)
+                    .mapToObj(i -> ("k" + (1000 + i)).getBytes(UTF_8))
+                    .toList();
             keys.subList(0, 80).forEach(key -> kv.put(key, new byte[Kv.MAX_VALUE_BYTES]));
             kv.put("z".repeat(Kv.MAX_KEY_BYTES), "longest");
             assertThat(kv.getAll(keys).stream().filter(Optional::isPresent)).hasSize(80);

@@ -14,10 +14,13 @@ import org.junit.jupiter.api.Test;
 class OverloadTest {
     @Test
     void fiveThousandBlockedRequestsLeaveTheHostServingAndMoreGetAQuick503() throws Exception {
-        try (LoopbackEngine engine = new LoopbackEngine(); ChildHost host = engine.host()) {
+        try (LoopbackEngine engine = new LoopbackEngine();
+                ChildHost host = engine.host()) {
             engine.start("probe", 0, 11);
-            Map<Integer, AtomicInteger> statuses = new ConcurrentHashMap<>(Map.of(200, new AtomicInteger(), 503, new AtomicInteger()));
-            LoopbackEngine.Listener count = (tunnel, message) -> statuses.get(((TunnelUp.ResponseStart) message).status()).incrementAndGet();
+            Map<Integer, AtomicInteger> statuses =
+                    new ConcurrentHashMap<>(Map.of(200, new AtomicInteger(), 503, new AtomicInteger()));
+            LoopbackEngine.Listener count = (tunnel, message) ->
+                    statuses.get(((TunnelUp.ResponseStart) message).status()).incrementAndGet();
             IntStream.range(0, 5000).forEach(i -> engine.get(i % 10, "/request/slow?ms=600000", count));
             // Each comes behind its actor's 500, so all of those have begun when these are answered.
             IntStream.range(0, 11).forEach(actor -> engine.get(actor, "/request/ping", count));

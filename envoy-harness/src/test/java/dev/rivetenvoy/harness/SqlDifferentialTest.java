@@ -24,8 +24,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Random SQL, with sleeps, cuts and kills, against local SQL, remote SQL, an actor that changes between them, and a plain file. */
 class SqlDifferentialTest {
-    private static final String SCHEMA = "CREATE TABLE t (id INTEGER PRIMARY KEY, n INTEGER UNIQUE, body TEXT); CREATE TABLE done (step INTEGER PRIMARY KEY)";
-    private static final String DUMP = "SELECT id || ' ' || ifnull(n, '-') || ' ' || length(body) || ' ' || substr(body, -12) FROM t ORDER BY id";
+    private static final String SCHEMA =
+            "CREATE TABLE t (id INTEGER PRIMARY KEY, n INTEGER UNIQUE, body TEXT); CREATE TABLE done (step INTEGER PRIMARY KEY)";
+    private static final String DUMP =
+            "SELECT id || ' ' || ifnull(n, '-') || ' ' || length(body) || ' ' || substr(body, -12) FROM t ORDER BY id";
 
     private final Random random = new Random(Long.getLong("seed", 1));
 
@@ -33,8 +35,12 @@ class SqlDifferentialTest {
         int a = random.nextInt(300);
         return switch (random.nextInt(9)) {
             case 0, 1 -> "INSERT INTO t (n, body) VALUES (" + a % 40 + ", 'x" + a + "')";
-            case 2 -> "INSERT OR REPLACE INTO t VALUES (" + a + ", NULL, printf('%." + random.nextInt(20_000) + "c', 'r') || " + a + ")";
-            case 3 -> "WITH RECURSIVE c(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM c WHERE i < " + (a < 60 ? 500 : 20) + ") INSERT INTO t (body) SELECT printf('%.3000c', 'b') || i FROM c";
+            case 2 ->
+                "INSERT OR REPLACE INTO t VALUES (" + a + ", NULL, printf('%." + random.nextInt(20_000) + "c', 'r') || "
+                        + a + ")";
+            case 3 ->
+                "WITH RECURSIVE c(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM c WHERE i < " + (a < 60 ? 500 : 20)
+                        + ") INSERT INTO t (body) SELECT printf('%.3000c', 'b') || i FROM c";
             case 4, 5 -> "UPDATE t SET body = body || '" + a + "' WHERE id % 7 = " + a % 7;
             case 6 -> "DELETE FROM t WHERE id > " + a + " AND id % 5 <> 0";
             case 7 -> "CREATE INDEX IF NOT EXISTS i ON t (length(body))";
@@ -47,8 +53,11 @@ class SqlDifferentialTest {
         for (boolean mayHaveLanded = false; ; ) {
             try {
                 Sql sql = host.sql();
-                if (sql.queryFirst(Long.class, "SELECT step FROM done WHERE step = ?", step).isPresent()) {
-                    assertThat(mayHaveLanded).as("step %d is there, though it was said to have had no effect", step).isTrue();
+                if (sql.queryFirst(Long.class, "SELECT step FROM done WHERE step = ?", step)
+                        .isPresent()) {
+                    assertThat(mayHaveLanded)
+                            .as("step %d is there, though it was said to have had no effect", step)
+                            .isTrue();
                     return true;
                 }
                 try {
@@ -84,24 +93,33 @@ class SqlDifferentialTest {
         AtomicInteger starts = new AtomicInteger();
         try (Hosted local = new Hosted(Engines.v3(), SqlMode.LOCAL);
                 Hosted remote = new Hosted(Engines.v3(), SqlMode.REMOTE);
-                Hosted mixed = new Hosted(Engines.v3(), () -> SqlMode.values()[starts.getAndIncrement() % 3], settings -> settings);
+                Hosted mixed = new Hosted(
+                        Engines.v3(), () -> SqlMode.values()[starts.getAndIncrement() % 3], settings -> settings);
                 java.sql.Connection plain = DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("plain.db"))) {
             List<Hosted> hosts = List.of(local, remote, mixed);
             plain.setAutoCommit(false);
             apply(plain, List.of(SCHEMA));
             hosts.forEach(host -> host.sql().script(SCHEMA));
             for (int step = 0; step < Integer.getInteger("steps", 120); step++) {
-                List<String> statements = Stream.concat(Stream.generate(this::statement).limit(1 + random.nextInt(3)), Stream.of("INSERT INTO done VALUES (" + step + ")")).toList();
+                List<String> statements = Stream.concat(
+                                Stream.generate(this::statement).limit(1 + random.nextInt(3)),
+                                Stream.of("INSERT INTO done VALUES (" + step + ")"))
+                        .toList();
                 boolean committed = apply(plain, statements);
                 int fault = random.nextInt(40);
                 int delayMicros = random.nextInt(8000);
                 int number = step;
                 hosts.parallelStream().forEach(host -> {
                     host.context();
-                    CompletableFuture<Void> disturbance = fault > 5 ? CompletableFuture.completedFuture(null)
-                            : CompletableFuture.runAsync(fault == 0 ? host::sleep : fault <= 2 ? host::replaceHost : host.link::cut,
-                                    CompletableFuture.delayedExecutor(delayMicros, TimeUnit.MICROSECONDS, task -> new Thread(task).start()));
-                    assertThat(apply(host, number, statements)).as("step %d: %s", number, statements).isEqualTo(committed);
+                    CompletableFuture<Void> disturbance = fault > 5
+                            ? CompletableFuture.completedFuture(null)
+                            : CompletableFuture.runAsync(
+                                    fault == 0 ? host::sleep : fault <= 2 ? host::replaceHost : host.link::cut,
+                                    CompletableFuture.delayedExecutor(
+                                            delayMicros, TimeUnit.MICROSECONDS, task -> new Thread(task).start()));
+                    assertThat(apply(host, number, statements))
+                            .as("step %d: %s", number, statements)
+                            .isEqualTo(committed);
                     disturbance.join();
                     if (fault == 6) {
                         host.sql().execute("VACUUM");
@@ -109,7 +127,8 @@ class SqlDifferentialTest {
                 });
             }
             List<String> expected = new ArrayList<>();
-            try (Statement query = plain.createStatement(); ResultSet rows = query.executeQuery(DUMP)) {
+            try (Statement query = plain.createStatement();
+                    ResultSet rows = query.executeQuery(DUMP)) {
                 while (rows.next()) {
                     expected.add(rows.getString(1));
                 }
@@ -118,7 +137,8 @@ class SqlDifferentialTest {
             for (Hosted host : hosts) {
                 host.replaceHost();
                 assertThat(host.sql().query(String.class, DUMP)).isEqualTo(expected);
-                assertThat(host.sql().query(String.class, "PRAGMA integrity_check")).containsExactly("ok");
+                assertThat(host.sql().query(String.class, "PRAGMA integrity_check"))
+                        .containsExactly("ok");
             }
         }
     }

@@ -39,22 +39,25 @@ class StrainTest {
         private Host() {}
 
         public static void main(String[] args) {
-            EnvoyConfig config = EnvoyConfig.fromEnvironment().drainTimeout(Duration.ofSeconds(3)).actor("t", context -> new ActorCallbacks() {
-                @Override
-                public Response onRequest(Request request) throws Exception {
-                    while (request.path().equals("/spin")) {
-                        Thread.onSpinWait();
-                    }
-                    return new Probe(context).onRequest(request);
-                }
+            EnvoyConfig config = EnvoyConfig.fromEnvironment()
+                    .drainTimeout(Duration.ofSeconds(3))
+                    .actor("t", context -> new ActorCallbacks() {
+                        @Override
+                        public Response onRequest(Request request) throws Exception {
+                            while (request.path().equals("/spin")) {
+                                Thread.onSpinWait();
+                            }
+                            return new Probe(context).onRequest(request);
+                        }
 
-                @Override
-                public void onAlarm() throws InterruptedException {
-                    System.out.println("ringing " + context.id());
-                    Thread.sleep(Long.getLong("ringMs", 0));
-                    System.out.println("rang " + context.id());
-                }
-            }).build();
+                        @Override
+                        public void onAlarm() throws InterruptedException {
+                            System.out.println("ringing " + context.id());
+                            Thread.sleep(Long.getLong("ringMs", 0));
+                            System.out.println("rang " + context.id());
+                        }
+                    })
+                    .build();
             try (EnvoyClient envoy = EnvoyClient.start(config)) {
                 envoy.drainOnJvmExit();
                 envoy.stopped().join();
@@ -67,9 +70,15 @@ class StrainTest {
         long size = 1L << 30;
         try (ChildHost host = ChildHost.start(Host.class, engine, pool, "-Xmx96m", "-XX:+ExitOnOutOfMemoryError")) {
             RemoteActor actor = gateway.create(pool, "t");
-            try (InputStream download = actor.send(actor.request("/bytes?n=" + size), HttpResponse.BodyHandlers.ofInputStream()).body()) {
-                HttpRequest.Builder upload = actor.request("/digest").timeout(Duration.ofMinutes(4)).POST(HttpRequest.BodyPublishers.ofInputStream(() -> download));
-                assertThat(actor.send(upload, HttpResponse.BodyHandlers.ofString()).body()).contains("\"bytes\":" + size + ",");
+            try (InputStream download = actor.send(
+                            actor.request("/bytes?n=" + size), HttpResponse.BodyHandlers.ofInputStream())
+                    .body()) {
+                HttpRequest.Builder upload = actor.request("/digest")
+                        .timeout(Duration.ofMinutes(4))
+                        .POST(HttpRequest.BodyPublishers.ofInputStream(() -> download));
+                assertThat(actor.send(upload, HttpResponse.BodyHandlers.ofString())
+                                .body())
+                        .contains("\"bytes\":" + size + ",");
             }
             assertThat(host.isAlive()).isTrue();
         }
@@ -103,7 +112,9 @@ class StrainTest {
             before.post("/alarm?inMs=300", "");
             doomed.kill();
             try (ChildHost heir = ChildHost.start(Host.class, engine, pool)) {
-                await().atMost(Duration.ofMinutes(2)).untilAsserted(() -> assertThat(heir.log()).contains("rang " + during.id(), "rang " + before.id(), "rang " + queued.id()));
+                await().atMost(Duration.ofMinutes(2))
+                        .untilAsserted(() -> assertThat(heir.log())
+                                .contains("rang " + during.id(), "rang " + before.id(), "rang " + queued.id()));
             }
         }
     }
@@ -112,18 +123,23 @@ class StrainTest {
     void aRollingDeployFailsNoRequest() {
         Deque<EnvoyClient> hosts = new ArrayDeque<>();
         Runnable addHost = () -> {
-            hosts.add(EnvoyClient.start(engine.config().pool(pool).actor("probe", Probe::new).build()));
+            hosts.add(EnvoyClient.start(
+                    engine.config().pool(pool).actor("probe", Probe::new).build()));
             hosts.getLast().started().join();
         };
         addHost.run();
         RemoteActor actor = gateway.create(pool, "probe");
         AtomicBoolean deploying = new AtomicBoolean(true);
         Queue<Integer> statuses = new ConcurrentLinkedQueue<>();
-        List<CompletableFuture<Void>> callers = IntStream.range(0, 3).mapToObj(i -> CompletableFuture.runAsync(() -> {
-            while (deploying.get()) {
-                statuses.add(actor.call("PUT", "/kv/k", "v").statusCode());
-            }
-        }, task -> new Thread(task).start())).toList();
+        List<CompletableFuture<Void>> callers = IntStream.range(0, 3)
+                .mapToObj(i -> CompletableFuture.runAsync(
+                        () -> {
+                            while (deploying.get()) {
+                                statuses.add(actor.call("PUT", "/kv/k", "v").statusCode());
+                            }
+                        },
+                        task -> new Thread(task).start()))
+                .toList();
         for (int round = 0; round < 4; round++) {
             int seen = statuses.size();
             await().atMost(Duration.ofMinutes(1)).until(() -> statuses.size() > seen + 20);

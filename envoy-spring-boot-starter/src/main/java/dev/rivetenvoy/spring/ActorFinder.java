@@ -38,7 +38,8 @@ final class ActorFinder {
     private final RivetProperties properties;
     private final Consumer<JsonMapper.Builder> mapper;
 
-    ActorFinder(ConfigurableApplicationContext context, RivetProperties properties, Consumer<JsonMapper.Builder> mapper) {
+    ActorFinder(
+            ConfigurableApplicationContext context, RivetProperties properties, Consumer<JsonMapper.Builder> mapper) {
         this.context = context;
         this.beans = context.getBeanFactory();
         this.properties = properties;
@@ -46,17 +47,24 @@ final class ActorFinder {
     }
 
     List<ActorType> find() {
-        ClassPathScanningCandidateComponentProvider scanner = new ClassPathScanningCandidateComponentProvider(false, context.getEnvironment());
+        ClassPathScanningCandidateComponentProvider scanner =
+                new ClassPathScanningCandidateComponentProvider(false, context.getEnvironment());
         scanner.setResourceLoader(context);
         scanner.addIncludeFilter(new AnnotationTypeFilter(RivetActor.class));
         List<String> packages = AutoConfigurationPackages.has(beans) ? AutoConfigurationPackages.get(beans) : List.of();
         Map<String, String> owners = new HashMap<>();
         List<ActorType> types = new ArrayList<>();
-        for (String name : packages.stream().flatMap(each -> scanner.findCandidateComponents(each).stream()).map(found -> requireNonNull(found.getBeanClassName())).distinct().sorted().toList()) {
+        for (String name : packages.stream()
+                .flatMap(each -> scanner.findCandidateComponents(each).stream())
+                .map(found -> requireNonNull(found.getBeanClassName()))
+                .distinct()
+                .sorted()
+                .toList()) {
             ActorType type = typeOf(ClassUtils.resolveClassName(name, context.getClassLoader()));
             String other = owners.put(type.name(), name);
             if (other != null) {
-                throw new IllegalStateException(other + " and " + name + " are both the actor " + type.name() + "; remove one, or rename it with @ActorName or @RivetActor(name)");
+                throw new IllegalStateException(other + " and " + name + " are both the actor " + type.name()
+                        + "; remove one, or rename it with @ActorName or @RivetActor(name)");
             }
             types.add(type);
         }
@@ -68,21 +76,30 @@ final class ActorFinder {
         if (ActorCallbacks.class.isAssignableFrom(actor)) {
             Function<Object, Object> factory = factory(actor, ActorContext.class);
             String name = marked.name().isBlank() ? StringUtils.uncapitalize(actor.getSimpleName()) : marked.name();
-            return ActorType.of(name, start -> (ActorCallbacks) factory.apply(start)).sql(marked.sql());
+            return ActorType.of(name, start -> (ActorCallbacks) factory.apply(start))
+                    .sql(marked.sql());
         }
         List<Class<?>> interfaces = ClassUtils.getAllInterfacesForClassAsSet(actor).stream()
-                .filter(type -> type != ActorHooks.class && !type.getName().startsWith("java.") && !Arrays.asList(marked.internal()).contains(type)).toList();
+                .filter(type -> type != ActorHooks.class
+                        && !type.getName().startsWith("java.")
+                        && !Arrays.asList(marked.internal()).contains(type))
+                .toList();
         if (interfaces.size() != 1) {
-            throw new IllegalStateException(actor.getName() + " must implement one interface of actions, but has " + interfaces + "; list the others in @RivetActor(internal)");
+            throw new IllegalStateException(actor.getName() + " must implement one interface of actions, but has "
+                    + interfaces + "; list the others in @RivetActor(internal)");
         }
         if (!marked.name().isBlank()) {
-            throw new IllegalStateException(actor.getName() + " is typed, so its callers need its name too; put @ActorName on " + interfaces.get(0).getSimpleName());
+            throw new IllegalStateException(
+                    actor.getName() + " is typed, so its callers need its name too; put @ActorName on "
+                            + interfaces.get(0).getSimpleName());
         }
         return typed(interfaces.get(0), factory(actor, Context.class), marked);
     }
 
     private <T> ActorType typed(Class<T> actions, Function<Object, Object> factory, RivetActor marked) {
-        TypedActor<T> type = TypedActor.builder(actions, start -> actions.cast(factory.apply(start))).mapper(mapper).sql(marked.sql());
+        TypedActor<T> type = TypedActor.builder(actions, start -> actions.cast(factory.apply(start)))
+                .mapper(mapper)
+                .sql(marked.sql());
         Arrays.stream(marked.internal()).forEach(type::internal);
         Settings.set(properties.actionTimeout(), type::actionTimeout);
         Settings.set(properties.sleepAfterIdle(), type::sleepAfterIdle);
@@ -92,10 +109,14 @@ final class ActorFinder {
 
     private Function<Object, Object> factory(Class<?> actor, Class<?> contextType) {
         Constructor<?> constructor = BeanUtils.getResolvableConstructor(actor);
-        List<MethodParameter> parameters = IntStream.range(0, constructor.getParameterCount()).mapToObj(i -> new MethodParameter(constructor, i)).toList();
-        parameters.forEach(parameter -> parameter.initParameterNameDiscovery(new org.springframework.core.DefaultParameterNameDiscoverer()));
+        List<MethodParameter> parameters = IntStream.range(0, constructor.getParameterCount())
+                .mapToObj(i -> new MethodParameter(constructor, i))
+                .toList();
+        parameters.forEach(parameter ->
+                parameter.initParameterNameDiscovery(new org.springframework.core.DefaultParameterNameDiscoverer()));
         Function<Object, @Nullable Object[]> arguments = start -> parameters.stream()
-                .map(parameter -> parameter.getParameterType() == contextType ? start : bean(actor, parameter)).toArray();
+                .map(parameter -> parameter.getParameterType() == contextType ? start : bean(actor, parameter))
+                .toArray();
         // Once now, so that a missing bean stops the application and not each actor.
         Object[] unused = arguments.apply(contextType);
         return start -> BeanUtils.instantiateClass(constructor, arguments.apply(start));
@@ -105,8 +126,10 @@ final class ActorFinder {
         try {
             return beans.resolveDependency(new DependencyDescriptor(parameter, true), null);
         } catch (BeansException missing) {
-            throw new IllegalStateException("The constructor of " + actor.getName() + " needs a bean of type " + parameter.getParameterType().getName()
-                    + "; declare one, or remove the parameter", missing);
+            throw new IllegalStateException(
+                    "The constructor of " + actor.getName() + " needs a bean of type "
+                            + parameter.getParameterType().getName() + "; declare one, or remove the parameter",
+                    missing);
         }
     }
 }

@@ -21,12 +21,20 @@ final class DevelopmentEngine implements AutoCloseable {
     private static final class Launcher {
         static Runnable start(RivetProperties.Local properties, EnvoyConfig.Builder config) {
             try {
-                LocalEngine engine = (properties.keepData() ? LocalEngine.development() : LocalEngine.builder().token("default")).port(properties.port()).start();
+                LocalEngine engine = (properties.keepData()
+                                ? LocalEngine.development()
+                                : LocalEngine.builder().token("default"))
+                        .port(properties.port())
+                        .start();
                 config.endpoint(engine.endpoint()).namespace(engine.namespace()).token(engine.token());
-                LoggerFactory.getLogger(DevelopmentEngine.class).info("No rivet.endpoint is set, so {} was started for development", engine);
+                LoggerFactory.getLogger(DevelopmentEngine.class)
+                        .info("No rivet.endpoint is set, so {} was started for development", engine);
                 return engine::close;
             } catch (LocalEngineException failure) {
-                throw new IllegalStateException(failure.getMessage() + " To use an engine that is running, set rivet.endpoint; for another port, rivet.local-engine.port", failure);
+                throw new IllegalStateException(
+                        failure.getMessage()
+                                + " To use an engine that is running, set rivet.endpoint; for another port, rivet.local-engine.port",
+                        failure);
             }
         }
     }

@@ -41,8 +41,13 @@ public class RivetAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
-    EnvoyConfig rivetConfig(RivetProperties properties, Environment environment, DevelopmentEngine engine, ObjectProvider<MeterRegistry> meters,
-            ObjectProvider<ObservationRegistry> observations, ObjectProvider<RivetConfigCustomizer> customizers) {
+    EnvoyConfig rivetConfig(
+            RivetProperties properties,
+            Environment environment,
+            DevelopmentEngine engine,
+            ObjectProvider<MeterRegistry> meters,
+            ObjectProvider<ObservationRegistry> observations,
+            ObjectProvider<RivetConfigCustomizer> customizers) {
         Settings.refuseUnknown(environment);
         EnvoyConfig.Builder config = Settings.of(properties, engine);
         meters.ifUnique(config::meterRegistry);
@@ -52,10 +57,19 @@ public class RivetAutoConfiguration {
     }
 
     @Bean
-    RivetHost rivetHost(EnvoyConfig config, RivetProperties properties, ConfigurableApplicationContext context, ObjectProvider<ActorType> declared,
+    RivetHost rivetHost(
+            EnvoyConfig config,
+            RivetProperties properties,
+            ConfigurableApplicationContext context,
+            ObjectProvider<ActorType> declared,
             ObjectProvider<RivetMapperCustomizer> mappers) {
         ActorFinder finder = new ActorFinder(context, properties, mapper(mappers));
-        return new RivetHost(config, () -> Stream.concat(finder.find().stream(), declared.orderedStream()).toList(), properties.connectWait(), context);
+        return new RivetHost(
+                config,
+                () -> Stream.concat(finder.find().stream(), declared.orderedStream())
+                        .toList(),
+                properties.connectWait(),
+                context);
     }
 
     @Bean
@@ -68,7 +82,9 @@ public class RivetAutoConfiguration {
     @Scope(ConfigurableBeanFactory.SCOPE_PROTOTYPE)
     @SuppressWarnings("unchecked") // The type is the one that the injection point asks for.
     <T> ActorDirectory<T> rivetActorDirectory(ActorClient actors, InjectionPoint point) {
-        Class<?> type = point instanceof DependencyDescriptor wanted ? wanted.getResolvableType().resolveGeneric(0) : null;
+        Class<?> type = point instanceof DependencyDescriptor wanted
+                ? wanted.getResolvableType().resolveGeneric(0)
+                : null;
         return actors.directory((Class<T>) requireNonNull(type, "Ask for an ActorDirectory<YourInterface>"));
     }
 
@@ -84,7 +100,9 @@ public class RivetAutoConfiguration {
         org.springframework.boot.actuate.health.HealthIndicator rivetHealthIndicator(RivetHost host) {
             return () -> {
                 Map.Entry<Boolean, Map<String, Object>> health = host.health();
-                return org.springframework.boot.actuate.health.Health.status(health.getKey() ? "UP" : "DOWN").withDetails(health.getValue()).build();
+                return org.springframework.boot.actuate.health.Health.status(health.getKey() ? "UP" : "DOWN")
+                        .withDetails(health.getValue())
+                        .build();
             };
         }
     }
@@ -96,7 +114,9 @@ public class RivetAutoConfiguration {
         org.springframework.boot.health.contributor.HealthIndicator rivetHealthContributor(RivetHost host) {
             return () -> {
                 Map.Entry<Boolean, Map<String, Object>> health = host.health();
-                return org.springframework.boot.health.contributor.Health.status(health.getKey() ? "UP" : "DOWN").withDetails(health.getValue()).build();
+                return org.springframework.boot.health.contributor.Health.status(health.getKey() ? "UP" : "DOWN")
+                        .withDetails(health.getValue())
+                        .build();
             };
         }
     }

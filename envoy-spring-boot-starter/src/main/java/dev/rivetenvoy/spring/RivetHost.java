@@ -36,7 +36,11 @@ public final class RivetHost implements SmartLifecycle {
     private volatile @Nullable EnvoyClient envoy;
     private volatile boolean running;
 
-    RivetHost(EnvoyConfig config, Supplier<List<ActorType>> actors, Duration connectWait, ApplicationEventPublisher events) {
+    RivetHost(
+            EnvoyConfig config,
+            Supplier<List<ActorType>> actors,
+            Duration connectWait,
+            ApplicationEventPublisher events) {
         this.config = config;
         this.actors = actors;
         this.connectWait = connectWait;
@@ -71,13 +75,25 @@ public final class RivetHost implements SmartLifecycle {
         envoy().ifPresent(EnvoyClient::close);
     }
 
-    @Override public boolean isRunning() { return running; }
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
 
-    @Override public int getPhase() { return PHASE; }
+    @Override
+    public int getPhase() {
+        return PHASE;
+    }
 
     /** Returns whether the application can do its work, and details for a health endpoint. */
     Map.Entry<Boolean, Map<String, Object>> health() {
-        return envoy().map(client -> Map.entry(client.health().ready(), Map.<String, Object>of("status", client.status(), "actors", client.diagnostics().actors())))
+        return envoy().map(client -> Map.entry(
+                        client.health().ready(),
+                        Map.<String, Object>of(
+                                "status",
+                                client.status(),
+                                "actors",
+                                client.diagnostics().actors())))
                 .orElse(Map.entry(running, Map.of()));
     }
 
@@ -85,9 +101,14 @@ public final class RivetHost implements SmartLifecycle {
         try {
             started.started().get(connectWait.toMillis(), TimeUnit.MILLISECONDS);
         } catch (ExecutionException refused) {
-            throw new IllegalStateException(requireNonNull(refused.getCause()).getMessage() + ". Change rivet.endpoint, rivet.namespace, rivet.pool or rivet.token", refused.getCause());
+            throw new IllegalStateException(
+                    requireNonNull(refused.getCause()).getMessage()
+                            + ". Change rivet.endpoint, rivet.namespace, rivet.pool or rivet.token",
+                    refused.getCause());
         } catch (TimeoutException late) {
-            LOG.warn("The engine at {} has not answered yet. The application starts, and its health is down until it does", config.endpoint());
+            LOG.warn(
+                    "The engine at {} has not answered yet. The application starts, and its health is down until it does",
+                    config.endpoint());
         } catch (InterruptedException interrupt) {
             Thread.currentThread().interrupt();
         }

@@ -36,19 +36,38 @@ import org.springframework.util.unit.DataSize;
  */
 @ConfigurationProperties("rivet")
 public record RivetProperties(
-        @Nullable String endpoint, @Nullable String namespace, @Nullable String token, @Nullable String pool, @Nullable Long version,
-        @DefaultValue("true") boolean createPool, @Nullable Path trustedCertificates, @DefaultValue("15s") Duration connectWait,
-        @Nullable Duration storageTimeout, @Nullable Duration startTimeout, @Nullable Duration stopTimeout, @Nullable Duration drainTimeout,
-        @Nullable Duration actionTimeout, @Nullable Duration sleepAfterIdle, @Nullable DataSize maxIncomingSize,
-        @Nullable Integer maxRequestsPerActor, @Nullable Integer maxRequests, @Nullable Integer maxSockets, @Nullable Integer maxThreads,
-        @Nullable DataSize maxBufferedSize, @Nullable Path sqlFolder, @Nullable DataSize sqlCacheSize, @DefaultValue Local localEngine) {
+        @Nullable String endpoint,
+        @Nullable String namespace,
+        @Nullable String token,
+        @Nullable String pool,
+        @Nullable Long version,
+        @DefaultValue("true") boolean createPool,
+        @Nullable Path trustedCertificates,
+        @DefaultValue("15s") Duration connectWait,
+        @Nullable Duration storageTimeout,
+        @Nullable Duration startTimeout,
+        @Nullable Duration stopTimeout,
+        @Nullable Duration drainTimeout,
+        @Nullable Duration actionTimeout,
+        @Nullable Duration sleepAfterIdle,
+        @Nullable DataSize maxIncomingSize,
+        @Nullable Integer maxRequestsPerActor,
+        @Nullable Integer maxRequests,
+        @Nullable Integer maxSockets,
+        @Nullable Integer maxThreads,
+        @Nullable DataSize maxBufferedSize,
+        @Nullable Path sqlFolder,
+        @Nullable DataSize sqlCacheSize,
+        @DefaultValue Local localEngine) {
     /**
      * The engine for development.
      *
      * @param port Port of the local engine, or 0 for a free one.
      * @param keepData Whether the local engine keeps its data, in the folder .rivet.
      */
-    public record Local(@DefaultValue("6420") int port, @DefaultValue("true") boolean keepData) {}
+    public record Local(
+            @DefaultValue("6420") int port,
+            @DefaultValue("true") boolean keepData) {}
 
     @Override
     public String toString() {

@@ -26,14 +26,23 @@ final class Settings {
     /** Not Boot's own strict binding, whose report would print the value of a misspelt token. */
     static void refuseUnknown(Environment environment) {
         try {
-            Binder.get(environment).bind("rivet", Bindable.of(RivetProperties.class), new NoUnboundElementsBindHandler(BindHandler.DEFAULT, new UnboundElementsSourceFilter()));
+            Binder.get(environment)
+                    .bind(
+                            "rivet",
+                            Bindable.of(RivetProperties.class),
+                            new NoUnboundElementsBindHandler(BindHandler.DEFAULT, new UnboundElementsSourceFilter()));
         } catch (BindException failure) {
             if (!(failure.getCause() instanceof UnboundConfigurationPropertiesException unbound)) {
                 throw failure;
             }
-            throw new IllegalArgumentException(unbound.getUnboundProperties().stream().map(property -> property.getName().toString()).collect(joining(", "))
+            throw new IllegalArgumentException(unbound.getUnboundProperties().stream()
+                            .map(property -> property.getName().toString())
+                            .collect(joining(", "))
                     + " is not a property; check its spelling. Under rivet there are: "
-                    + Arrays.stream(RivetProperties.class.getRecordComponents()).map(each -> each.getName().replaceAll("([A-Z])", "-$1").toLowerCase(Locale.ROOT)).collect(joining(", ")));
+                    + Arrays.stream(RivetProperties.class.getRecordComponents())
+                            .map(each ->
+                                    each.getName().replaceAll("([A-Z])", "-$1").toLowerCase(Locale.ROOT))
+                            .collect(joining(", ")));
         }
     }
 
@@ -56,8 +65,11 @@ final class Settings {
         set(properties.maxBufferedSize(), size -> config.maxBufferedBytes(size.toBytes()));
         set(properties.sqlFolder(), config::sqlFolder);
         set(properties.sqlCacheSize(), size -> config.sqlCacheBytes(size.toBytes()));
-        boolean hasEndpoint = Stream.of(properties.endpoint(), System.getenv("RIVET_ENGINE"), System.getenv("RIVET_ENDPOINT")).anyMatch(StringUtils::hasText);
-        if (!hasEndpoint && ClassUtils.isPresent("dev.rivetenvoy.devkit.LocalEngine", Settings.class.getClassLoader())) {
+        boolean hasEndpoint = Stream.of(
+                        properties.endpoint(), System.getenv("RIVET_ENGINE"), System.getenv("RIVET_ENDPOINT"))
+                .anyMatch(StringUtils::hasText);
+        if (!hasEndpoint
+                && ClassUtils.isPresent("dev.rivetenvoy.devkit.LocalEngine", Settings.class.getClassLoader())) {
             engine.start(properties.localEngine(), config);
         }
         return config;

@@ -26,7 +26,9 @@ class RivetAutoConfigurationTest {
             .withConfiguration(AutoConfigurations.of(RivetAutoConfiguration.class))
             .withClassLoader(new FilteredClassLoader("org.springframework.boot.health"));
     private final ApplicationContextRunner shop = bare.withUserConfiguration(Shop.class)
-            .withBean(Shop.Greeting.class, "Hello").withBean(CopyOnWriteArrayList.class, () -> log).withBean(Shop.Front.class);
+            .withBean(Shop.Greeting.class, "Hello")
+            .withBean(CopyOnWriteArrayList.class, () -> log)
+            .withBean(Shop.Front.class);
 
     /** The address of a port that this test holds and never answers on. */
     private static String silent(ServerSocket socket) {
@@ -47,15 +49,33 @@ class RivetAutoConfigurationTest {
 
     @Test
     void developmentGetsALocalEngineActorsCallersHealthMetersAndADrain() {
-        shop.withPropertyValues("rivet.local-engine.port=0", "rivet.local-engine.keep-data=false", "rivet.storage-timeout=5s")
-                .withBean(SimpleMeterRegistry.class).run(context -> {
-            assertThat(context.getBean(Shop.Front.class).greeters().getOrCreate("desk").proxy().greet("Ann")).isEqualTo("Hello Ann from desk!");
-            assertThat(context.getBean(HealthIndicator.class).health().getStatus().getCode()).isEqualTo("UP");
-            assertThat(context.getBean(MeterRegistry.class).get("rivet.actors").gauge().value()).isOne();
-            EnvoyConfig config = context.getBean(EnvoyConfig.class);
-            assertThat(config.storageTimeout()).hasSeconds(5);
-            assertStops(shop.withPropertyValues("rivet.endpoint=" + config.endpoint(), "rivet.token=s3cret-token"), "auth.invalid_token", "rivet.token");
-        });
+        shop.withPropertyValues(
+                        "rivet.local-engine.port=0", "rivet.local-engine.keep-data=false", "rivet.storage-timeout=5s")
+                .withBean(SimpleMeterRegistry.class)
+                .run(context -> {
+                    assertThat(context.getBean(Shop.Front.class)
+                                    .greeters()
+                                    .getOrCreate("desk")
+                                    .proxy()
+                                    .greet("Ann"))
+                            .isEqualTo("Hello Ann from desk!");
+                    assertThat(context.getBean(HealthIndicator.class)
+                                    .health()
+                                    .getStatus()
+                                    .getCode())
+                            .isEqualTo("UP");
+                    assertThat(context.getBean(MeterRegistry.class)
+                                    .get("rivet.actors")
+                                    .gauge()
+                                    .value())
+                            .isOne();
+                    EnvoyConfig config = context.getBean(EnvoyConfig.class);
+                    assertThat(config.storageTimeout()).hasSeconds(5);
+                    assertStops(
+                            shop.withPropertyValues("rivet.endpoint=" + config.endpoint(), "rivet.token=s3cret-token"),
+                            "auth.invalid_token",
+                            "rivet.token");
+                });
         assertThat(log).containsExactly("slept");
     }
 
@@ -63,22 +83,42 @@ class RivetAutoConfigurationTest {
     void anEngineThatDoesNotAnswerLeavesTheApplicationUpAndItsHealthDown() throws IOException {
         try (ServerSocket socket = listen()) {
             shop.withPropertyValues(silent(socket), "rivet.connect-wait=50ms")
-                    .run(context -> assertThat(context.getBean(HealthIndicator.class).health().getStatus().getCode()).isEqualTo("DOWN"));
+                    .run(context -> assertThat(context.getBean(HealthIndicator.class)
+                                    .health()
+                                    .getStatus()
+                                    .getCode())
+                            .isEqualTo("DOWN"));
         }
     }
 
     @Test
     void aMistakeStopsTheStartAndSaysWhatToChange() throws IOException {
         try (ServerSocket socket = listen()) {
-            assertStops(shop.withPropertyValues(silent(socket), "rivet.tokn=s3cret"), "rivet.tokn is not a property", "token");
-            assertStops(bare.withUserConfiguration(Twins.class).withPropertyValues(silent(socket)), "Twins$First", "Twins$Second", "rename");
-            assertStops(bare.withUserConfiguration(Shop.class).withPropertyValues(silent(socket)), "needs a bean of type", "Greeting");
-            assertStops(shop.withPropertyValues("rivet.local-engine.keep-data=false", "rivet.local-engine.port=" + socket.getLocalPort()), "" + socket.getLocalPort(), "rivet.local-engine.port");
+            assertStops(
+                    shop.withPropertyValues(silent(socket), "rivet.tokn=s3cret"),
+                    "rivet.tokn is not a property",
+                    "token");
+            assertStops(
+                    bare.withUserConfiguration(Twins.class).withPropertyValues(silent(socket)),
+                    "Twins$First",
+                    "Twins$Second",
+                    "rename");
+            assertStops(
+                    bare.withUserConfiguration(Shop.class).withPropertyValues(silent(socket)),
+                    "needs a bean of type",
+                    "Greeting");
+            assertStops(
+                    shop.withPropertyValues(
+                            "rivet.local-engine.keep-data=false", "rivet.local-engine.port=" + socket.getLocalPort()),
+                    "" + socket.getLocalPort(),
+                    "rivet.local-engine.port");
         }
     }
 
     @Test
     void theIdeMetadataDescribesTheProperties() throws IOException {
-        assertThat(Path.of("target/classes/META-INF/spring-configuration-metadata.json")).content().contains("rivet.drain-timeout", "rivet.local-engine.port", "Deadline of a KV or SQL call");
+        assertThat(Path.of("target/classes/META-INF/spring-configuration-metadata.json"))
+                .content()
+                .contains("rivet.drain-timeout", "rivet.local-engine.port", "Deadline of a KV or SQL call");
     }
 }

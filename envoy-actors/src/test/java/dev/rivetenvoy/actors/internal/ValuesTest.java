@@ -55,8 +55,19 @@ class ValuesTest {
 
     record Page<T>(List<T> items, Optional<String> next) {}
 
-    record Everything(int number, long big, DayOfWeek day, Instant at, LocalDate date, Duration span, UUID id, BigDecimal price, BigInteger huge,
-            Set<String> tags, Map<Integer, String> names, Page<Shape> shapes) {}
+    record Everything(
+            int number,
+            long big,
+            DayOfWeek day,
+            Instant at,
+            LocalDate date,
+            Duration span,
+            UUID id,
+            BigDecimal price,
+            BigInteger huge,
+            Set<String> tags,
+            Map<Integer, String> names,
+            Page<Shape> shapes) {}
 
     interface Store<T> {
         T put(T value);
@@ -109,30 +120,49 @@ class ValuesTest {
             Random random = new Random(seed);
             byte[] bytes = BareFrames.write(new Frame.ActionRequest(1, "a", Arrays.asList(tree(random, 0))));
             bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
-            assertThat(catchThrowable(() -> Encoding.BARE.readFrame(bytes))).matches(failure -> failure == null || failure instanceof InvalidValueException);
+            assertThat(catchThrowable(() -> Encoding.BARE.readFrame(bytes)))
+                    .matches(failure -> failure == null || failure instanceof InvalidValueException);
         });
         assertThatThrownBy(() -> cbor(hex("81".repeat(5000)))).hasMessageContaining("nested more than");
-        assertThatThrownBy(() -> JsonTrees.read("[".repeat(500).getBytes(UTF_8), true)).hasMessageContaining("nested more than");
+        assertThatThrownBy(() -> JsonTrees.read("[".repeat(500).getBytes(UTF_8), true))
+                .hasMessageContaining("nested more than");
         assertThatThrownBy(() -> cbor(hex("9a7fffffff"))).hasMessageContaining("cut short");
     }
 
     @Test
     void theOfficialClientsBytesAreUnderstood() {
-        assertThat(Encoding.BARE.readFrame(hex("0400 00 00 03616464 028101"))).isEqualTo(new Frame.ActionRequest(0, "add", List.of(1L)));
-        assertThat(Encoding.BARE.write(new Frame.Failure("user", "nope", "No", Map.of("a", 1L), 1L)).bytes()).isEqualTo(hex("0400 01 0475736572 046e6f7065 024e6f 0104a1616101 0101 00"));
+        assertThat(Encoding.BARE.readFrame(hex("0400 00 00 03616464 028101")))
+                .isEqualTo(new Frame.ActionRequest(0, "add", List.of(1L)));
+        assertThat(Encoding.BARE
+                        .write(new Frame.Failure("user", "nope", "No", Map.of("a", 1L), 1L))
+                        .bytes())
+                .isEqualTo(hex("0400 01 0475736572 046e6f7065 024e6f 0104a1616101 0101 00"));
         assertThat(cbor(hex("fb4278bcfe56800000"))).isEqualTo(1_700_000_000_000L);
         assertThat(ActorKeys.split("a\\/b/\\0/\\\\0")).containsExactly("a/b", "", "\\0");
     }
 
     @Test
     void javaValuesTravelAsJavaScriptExpectsAndComeBack() {
-        Everything value = new Everything(1, Long.MAX_VALUE, DayOfWeek.MONDAY, Instant.ofEpochSecond(1, 1), LocalDate.EPOCH, Duration.ofMinutes(1), new UUID(0, 1),
-                new BigDecimal("0.10"), BigInteger.TEN, Set.of("t"), Map.of(1, "one"), new Page<>(List.of(new Circle(2)), Optional.empty()));
+        Everything value = new Everything(
+                1,
+                Long.MAX_VALUE,
+                DayOfWeek.MONDAY,
+                Instant.ofEpochSecond(1, 1),
+                LocalDate.EPOCH,
+                Duration.ofMinutes(1),
+                new UUID(0, 1),
+                new BigDecimal("0.10"),
+                BigInteger.TEN,
+                Set.of("t"),
+                Map.of(1, "one"),
+                new Page<>(List.of(new Circle(2)), Optional.empty()));
         Signature put = actions.find("put");
         Object tree = put.writeResult(value);
-        assertThat(new String(JsonTrees.write(tree, true), UTF_8).replace('"', '\'')).isEqualTo("{'number':1,'big':['$BigInt','9223372036854775807'],'day':'MONDAY',"
-                + "'at':'1970-01-01T00:00:01.000000001Z','date':'1970-01-01','span':'PT1M','id':'00000000-0000-0000-0000-000000000001','price':'0.10','huge':['$BigInt','10'],"
-                + "'tags':['$Set',['t']],'names':{'1':'one'},'shapes':{'items':[{'kind':'circle','radius':2}],'next':null}}");
+        assertThat(new String(JsonTrees.write(tree, true), UTF_8).replace('"', '\''))
+                .isEqualTo(
+                        "{'number':1,'big':['$BigInt','9223372036854775807'],'day':'MONDAY',"
+                                + "'at':'1970-01-01T00:00:01.000000001Z','date':'1970-01-01','span':'PT1M','id':'00000000-0000-0000-0000-000000000001','price':'0.10','huge':['$BigInt','10'],"
+                                + "'tags':['$Set',['t']],'names':{'1':'one'},'shapes':{'items':[{'kind':'circle','radius':2}],'next':null}}");
         assertThat(put.readResult(cbor(CborWriter.write(tree)))).isEqualTo(value);
         assertThat(actions.find("count").readArguments(List.of(1L), true)).containsExactly(1, Optional.empty());
     }
@@ -156,7 +186,10 @@ class ValuesTest {
             """)
     void nothingIsCoercedAndTheErrorNamesTheCause(String action, String json, String message) {
         List<?> arguments = (List<?>) JsonTrees.read(json.getBytes(UTF_8), true);
-        assertThatThrownBy(() -> actions.find(action).readArguments(arguments, true)).isInstanceOf(InvalidValueException.class).hasMessageContaining(message).hasMessageNotContaining("rivetenvoy");
+        assertThatThrownBy(() -> actions.find(action).readArguments(arguments, true))
+                .isInstanceOf(InvalidValueException.class)
+                .hasMessageContaining(message)
+                .hasMessageNotContaining("rivetenvoy");
     }
 
     interface Overloaded {
@@ -184,21 +217,42 @@ class ValuesTest {
 
     @Test
     void aMistakeFailsAtRegistrationAndNamesTheMethod() {
-        Map.<Class<?>, String>of(Overloaded.class, "Overloaded.add is overloaded", Unsendable.class, "Unsendable.threads", ChoosesAClass.class, "choose a Java class",
-                Talkative.class, "Events.asked is an event", String.class, "must be an interface")
-                .forEach((type, message) -> assertThatThrownBy(() -> TypedActor.of(type, context -> null)).hasMessageContaining(message));
-        assertThat(Stream.of("hashCode", "getClass", "onConnect").map(actions::find)).containsOnlyNulls();
+        Map.<Class<?>, String>of(
+                        Overloaded.class,
+                        "Overloaded.add is overloaded",
+                        Unsendable.class,
+                        "Unsendable.threads",
+                        ChoosesAClass.class,
+                        "choose a Java class",
+                        Talkative.class,
+                        "Events.asked is an event",
+                        String.class,
+                        "must be an interface")
+                .forEach((type, message) -> assertThatThrownBy(() -> TypedActor.of(type, context -> null))
+                        .hasMessageContaining(message));
+        assertThat(Stream.of("hashCode", "getClass", "onConnect").map(actions::find))
+                .containsOnlyNulls();
     }
 
     @Test
     void theApplicationCanConfigureTheMapper() {
-        Contracts snake = new Contracts(mapper -> mapper.propertyNamingStrategy(PropertyNamingStrategies.UPPER_CAMEL_CASE));
+        Contracts snake =
+                new Contracts(mapper -> mapper.propertyNamingStrategy(PropertyNamingStrategies.UPPER_CAMEL_CASE));
         assertThat(snake.binder().toTree(new Circle(1))).isEqualTo(Map.of("kind", "circle", "Radius", 1L));
     }
 
     @Test
     void declarationsFollowTheWireForms() {
-        assertThat(TypeScript.declarations(List.of(Actions.class))).contains("count(n: number, label?: string | null): Promise<void>;", "at: Date;", "huge: bigint;", "tags: Set<string>;",
-                "shapes: PageOfShape;", "export type Shape = Circle;", "kind: \"circle\";", "\"MONDAY\" | \"TUESDAY\"", "actions: Accessor<Actions, {}>;");
+        assertThat(TypeScript.declarations(List.of(Actions.class)))
+                .contains(
+                        "count(n: number, label?: string | null): Promise<void>;",
+                        "at: Date;",
+                        "huge: bigint;",
+                        "tags: Set<string>;",
+                        "shapes: PageOfShape;",
+                        "export type Shape = Circle;",
+                        "kind: \"circle\";",
+                        "\"MONDAY\" | \"TUESDAY\"",
+                        "actions: Accessor<Actions, {}>;");
     }
 }

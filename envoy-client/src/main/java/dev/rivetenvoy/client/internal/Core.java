@@ -40,13 +40,15 @@ import org.slf4j.LoggerFactory;
 public final class Core implements Connection.Listener {
     private static final Logger LOG = LoggerFactory.getLogger("dev.rivetenvoy.client.EnvoyClient");
 
-    /** A start that the engine sent before it read that this host is stopping would wait out the lost threshold. */
-    private static final Duration LATE_STARTS = Duration.ofMillis(50);
+    private static final String SHUT_DOWN = "its host shut down";
+
+/** Until the engine has acted on Stopping it places actors here, and those would wait out the lost threshold. */
+private static final Duration LATE_STARTS = Duration.ofMillis(100);
 
     /** Engine 3 can drop events that a close follows at once, and their actors then wait out the lost threshold. Engine 2 seldom acknowledges. */
-private static final Duration LAST_ACKS = Duration.ofMillis(500);
+    private static final Duration LAST_ACKS = Duration.ofMillis(500);
 
-// These are thread-safe.
+    // These are thread-safe.
     final Services services;
     final StatusBoard status;
     final SqlSupport sql;
@@ -67,7 +69,7 @@ private static final Duration LAST_ACKS = Duration.ofMillis(500);
     private final Runnable flushJournal;
     private final Deadline drainDeadline;
     private final Deadline lateStarts;
-private final Deadline lastAcks;
+    private final Deadline lastAcks;
     private boolean inSession;
     private boolean everStarted;
     private boolean greetingOutdated;
@@ -79,8 +81,7 @@ private final Deadline lastAcks;
     public Core(EnvoyConfig config, Scheduler scheduler, Transport transport, Threads threads, RandomGenerator random) {
         loop = new Loop(scheduler);
         connection = new Link(config, loop, transport, random, this);
-        Dispatcher dispatcher = new Dispatcher(
-                loop, threads, config.maxThreads());
+        Dispatcher dispatcher = new Dispatcher(loop, threads, config.maxThreads());
         long bytes = config.maxBufferedBytes();
         services = new Services(
                 config,
@@ -110,7 +111,7 @@ private final Deadline lastAcks;
             shutdownNow();
         });
         lateStarts = new Deadline(loop, loop::requestTick);
-lastAcks = new Deadline(loop, () -> connection.close(this::end));
+        lastAcks = new Deadline(loop, () -> connection.close(this::end));
         loop.closeTicksWith(this::closeTick);
     }
 
@@ -136,27 +137,27 @@ lastAcks = new Deadline(loop, () -> connection.close(this::end));
 
     public void shutdown() {
         if (!draining && !closing) {
-// Intents first. Engine 2 would otherwise try to move each actor at once, and with no other host it then
-// leaves the actor unreachable for about ten minutes.
-actors.drain();
-services.outbox().pump(flushJournal);
-beginDrain();
+            // Intents first. Engine 2 would otherwise try to move each actor at once, and with no other host it then
+            // leaves the actor unreachable for about ten minutes.
+            actors.drain();
+            services.outbox().pump(flushJournal);
+            beginDrain();
             status.set(Status.DRAINING);
             drainDeadline.set(services.config().drainTimeout());
-            lateStarts.set(LATE_STARTS);
+            
         }
     }
 
     public void shutdownNow() {
         if (!closing) {
-            closing = true;
-            beginDrain();
-            drainDeadline.cancel();
-            lateStarts.cancel();
+            closing = true; beginDrain(); drainDeadline.cancel();
             try {
-                actors.abortAll("its host shut down");
+                actors.abortAll(SHUT_DOWN);
                 services.outbox().pump(flushJournal);
-            } finally { lastAcks.set(LAST_ACKS); closeIfHeard(); }
+            } finally {
+                lastAcks.set(LAST_ACKS);
+                closeIfHeard();
+            }
         }
     }
 
@@ -226,8 +227,7 @@ beginDrain();
             storage.answered(kv.requestId(), kv.response());
         } else if (message instanceof ToEnvoy.Sqlite sqlite) {
             storage.answered(sqlite.requestId(), sqlite.response());
-        } else if (message instanceof ToEnvoy.Commands commands && !closing) {
-            actors.commanded(commands.commands());
+        } else if (message instanceof ToEnvoy.Commands commands) { actors.commanded(commands.commands()); if (closing) { actors.abortAll(SHUT_DOWN); }
         } else if (message instanceof ToEnvoy.AckEvents ack) {
             journal.acknowledged(ack.checkpoints());
         }
@@ -283,17 +283,17 @@ beginDrain();
     }
 
     private void closeIfHeard() {
-    if (lastAcks.isSet() && !(inSession && journal.hasUnacknowledgedStop())) {
-        lastAcks.cancel();
-        connection.close(this::end);
+        if (lastAcks.isSet() && !(inSession && (lateStarts.isSet() || journal.hasUnacknowledgedStop()))) {
+            lastAcks.cancel();
+            connection.close(this::end);
+        }
     }
-}
 
-private void beginDrain() {
+    private void beginDrain() {
         if (!draining) {
             draining = true;
             greetingOutdated = true;
-            services.outbox().send(new ToRivet.Stopping());
+            services.outbox().send(new ToRivet.Stopping()); lateStarts.set(LATE_STARTS);
         }
     }
 
@@ -303,13 +303,16 @@ private void beginDrain() {
         if (draining && actors.size() == 0 && !(inSession && lateStarts.isSet()) && !journal.hasUnwrittenStop()) {
             shutdownNow();
         }
-        closeIfHeard(); services.dispatcher().dispatch(); }
+        closeIfHeard();
+        services.dispatcher().dispatch();
+    }
 
     private void end() {
         if (loop.hasEnded()) {
             return;
         }
-        try { lastAcks.cancel(); storage.close();
+        try { lateStarts.cancel(); lastAcks.cancel();
+            storage.close();
             actors.tunnels().close();
             services.outbox().clear();
             journal.clear();

@@ -40,7 +40,12 @@ class AlarmTest {
 
     /** Returns what the engine was last told, or -1 for a clear. */
     private static long engineAlarm(Rig rig, long generation) {
-        Long last = rig.events("a", generation).stream().filter(Event.SetAlarm.class::isInstance).map(Event.SetAlarm.class::cast).reduce((a, b) -> b).orElseThrow().alarmTs();
+        Long last = rig.events("a", generation).stream()
+                .filter(Event.SetAlarm.class::isInstance)
+                .map(Event.SetAlarm.class::cast)
+                .reduce((a, b) -> b)
+                .orElseThrow()
+                .alarmTs();
         return last == null ? -1 : last - World.EPOCH_MS;
     }
 
@@ -65,7 +70,10 @@ class AlarmTest {
             handler = () -> context.await(new CompletableFuture<>());
             set(rig, 60_000);
             for (long now = 0; now < 200_000; now += 500, rig.pass(500)) {
-                assertThat(engineAlarm(rig, 0) - now).as("at %d", now).isGreaterThan(15_000).isLessThanOrEqualTo(Math.max(60_000 - now, 33_000));
+                assertThat(engineAlarm(rig, 0) - now)
+                        .as("at %d", now)
+                        .isGreaterThan(15_000)
+                        .isLessThanOrEqualTo(Math.max(60_000 - now, 33_000));
             }
         }
     }
@@ -86,7 +94,9 @@ class AlarmTest {
     @Test
     void aHandlerThatThrowsRunsAgainAtDoublingIntervals() {
         try (Rig rig = Rig.running(this::actor)) {
-            handler = () -> { throw new IOException(); };
+            handler = () -> {
+                throw new IOException();
+            };
             set(rig, 0);
             rig.pass(40_000);
             assertThat(rings).containsExactly(0L, 5000L, 15_000L, 35_000L);
@@ -110,7 +120,11 @@ class AlarmTest {
         try (Rig rig = Rig.running(this::actor)) {
             handler = () -> context.crash(new IOException());
             set(rig, 0);
-            assertThat(engineAlarm(rig, 0)).isEqualTo(16_000); rig.pass(20_000); rig.reconnect(); assertThat(engineAlarm(rig, 0)).isGreaterThan(36_000); rig.store.kv.clear();
+            assertThat(engineAlarm(rig, 0)).isEqualTo(16_000);
+            rig.pass(20_000);
+            rig.reconnect();
+            assertThat(engineAlarm(rig, 0)).isGreaterThan(36_000);
+            rig.store.kv.clear();
             rig.start("a", 1);
             rig.stop("a", 1, StopCause.SLEEP_INTENT);
             rig.pass(100);
@@ -121,7 +135,9 @@ class AlarmTest {
     @Test
     void theStoredRecordOfTheFirstReleaseRings() {
         try (Rig rig = Rig.connected(EnvoyConfig.builder().actor("t", this::actor))) {
-            rig.store.kv.put(HexFormat.of().parseHex("8101"), HexFormat.of().parseHex("01" + HexFormat.of().toHexDigits(World.EPOCH_MS + 7)));
+            rig.store.kv.put(
+                    HexFormat.of().parseHex("8101"),
+                    HexFormat.of().parseHex("01" + HexFormat.of().toHexDigits(World.EPOCH_MS + 7)));
             rig.start("a", 0);
             rig.pass(10);
             assertThat(rings).containsExactly(7L);

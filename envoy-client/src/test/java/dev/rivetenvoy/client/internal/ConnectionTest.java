@@ -38,7 +38,9 @@ class ConnectionTest {
             assertThat(sent).containsExactly(new ToRivet.Pong(7));
             assertThat(rig.core.started).isNotDone();
             rig.deliver(new ToEnvoy.Init(Rig.LOST_MS, 30_000, 1 << 20));
-            assertThat(rig.heard(ToRivet.Metadata.class)).extracting(metadata -> metadata.actorNames().keySet()).containsExactly(Set.of("t"), Set.of("late", "t"));
+            assertThat(rig.heard(ToRivet.Metadata.class))
+                    .extracting(metadata -> metadata.actorNames().keySet())
+                    .containsExactly(Set.of("t"), Set.of("late", "t"));
             assertThat(rig.core.started).isCompleted();
         }
     }
@@ -63,7 +65,8 @@ class ConnectionTest {
             rig.pings = false;
             rig.pass(12_000);
             assertThat(rig.statuses).containsExactly(Status.CONNECTED, Status.SUSPECT, Status.RETRYING);
-            assertThat(rig.core.diagnostics().connection().lastFailure().orElseThrow()).contains("read_timeout");
+            assertThat(rig.core.diagnostics().connection().lastFailure().orElseThrow())
+                    .contains("read_timeout");
         }
     }
 
@@ -74,7 +77,8 @@ class ConnectionTest {
             rig.pass(17_000);
             assertThat(rig.wires.get(0).abandoned).isFalse();
             rig.pass(1500);
-            assertThat(rig.core.diagnostics().connection().lastFailure().orElseThrow()).contains("write_timeout");
+            assertThat(rig.core.diagnostics().connection().lastFailure().orElseThrow())
+                    .contains("write_timeout");
         }
     }
 
@@ -135,11 +139,21 @@ class ConnectionTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"auth.invalid_token", "api.forbidden#ray", "auth.token_expired", "envoy.invalid_pool_name", "ws.eviction#ray"})
+    @ValueSource(
+            strings = {
+                "auth.invalid_token",
+                "api.forbidden#ray",
+                "auth.token_expired",
+                "envoy.invalid_pool_name",
+                "ws.eviction#ray"
+            })
     void aTerminalRefusalEndsTheClientWithTheEnginesReason(String reason) {
         try (Rig rig = Rig.dialling(EnvoyConfig.builder().token("top-secret-token"))) {
             rig.end(Ending.closed(1008, reason));
-            assertThatThrownBy(rig.core.started::join).cause().hasMessageContaining(reason.replace("#ray", "")).hasMessageNotContaining("top-secret");
+            assertThatThrownBy(rig.core.started::join)
+                    .cause()
+                    .hasMessageContaining(reason.replace("#ray", ""))
+                    .hasMessageNotContaining("top-secret");
             assertThat(rig.core.ended).isCompletedExceptionally();
             assertThat(rig.statuses).containsExactly(Status.FAILED);
         }
@@ -149,7 +163,9 @@ class ConnectionTest {
     void anUnknownNamespaceIsFinalOnlyAfterTenSeconds() {
         try (Rig rig = Rig.dialling(EnvoyConfig.builder())) {
             long waited = 0;
-            for (rig.end(Ending.closed(1008, "namespace.not_found")); !rig.core.ended.isDone(); rig.end(Ending.closed(1008, "namespace.not_found"))) {
+            for (rig.end(Ending.closed(1008, "namespace.not_found"));
+                    !rig.core.ended.isDone();
+                    rig.end(Ending.closed(1008, "namespace.not_found"))) {
                 waited += rig.awaitDial();
             }
             assertThat(waited).isBetween(10_000L, 11_000L);
@@ -159,7 +175,8 @@ class ConnectionTest {
 
     @Test
     void aMissingPoolIsCreatedOnlyIfAllowed() {
-        try (Rig rig = Rig.dialling(EnvoyConfig.builder()); Rig off = Rig.dialling(EnvoyConfig.builder().createPool(false))) {
+        try (Rig rig = Rig.dialling(EnvoyConfig.builder());
+                Rig off = Rig.dialling(EnvoyConfig.builder().createPool(false))) {
             rig.end(Ending.closed(1008, "pool.not_found"));
             rig.onLoop(() -> rig.poolCalls.get(0).accept(Optional.empty()));
             assertThat(rig.wires).hasSize(2);
@@ -175,7 +192,8 @@ class ConnectionTest {
             FakeWire old = rig.wire();
             rig.reconnect();
             rig.onLoop(() -> {
-                old.events.received(new ToEnvoy.Commands(List.of(rig.command("a", 0, new Command.Stop(Command.StopCause.LOST)))));
+                old.events.received(
+                        new ToEnvoy.Commands(List.of(rig.command("a", 0, new Command.Stop(Command.StopCause.LOST)))));
                 old.events.ended(Ending.closed(1000, "ws.eviction"));
             });
             assertThat(rig.get("/").text()).isEqualTo("pong");

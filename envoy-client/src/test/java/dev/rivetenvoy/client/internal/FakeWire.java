@@ -46,9 +46,15 @@ final class FakeWire implements Transport.Wire {
         unflushed.clear();
     }
 
-    @Override public long backlog() { return backlog; }
+    @Override
+    public long backlog() {
+        return backlog;
+    }
 
-    @Override public void abandon() { abandoned = true; }
+    @Override
+    public void abandon() {
+        abandoned = true;
+    }
 
     @Override
     public void close() {

@@ -29,12 +29,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class HttpTunnelTest {
     private static final int WINDOW = 1 << 20;
-    private static final TunnelDown ABORT = new TunnelDown.RequestAbort("a", 0L, new AbortReason(AbortReason.Kind.CANCELLED, null));
-    private static final Rig.Handler ENDLESS = (context, request) -> request.path().equals("/ping") ? Response.text("pong") : Response.stream(out -> {
-        while (true) {
-            out.write(new byte[64 * 1024]);
-        }
-    });
+    private static final TunnelDown ABORT =
+            new TunnelDown.RequestAbort("a", 0L, new AbortReason(AbortReason.Kind.CANCELLED, null));
+    private static final Rig.Handler ENDLESS =
+            (context, request) -> request.path().equals("/ping")
+                    ? Response.text("pong")
+                    : Response.stream(out -> {
+                        while (true) {
+                            out.write(new byte[64 * 1024]);
+                        }
+                    });
 
     private final List<Object> seen = new ArrayList<>();
 
@@ -59,7 +63,8 @@ class HttpTunnelTest {
 
     @Test
     void aSmallRequestIsDispatchedWholeAndAnsweredInOneMessage() {
-        try (Rig rig = Rig.running(Rig.serving((context, request) -> Response.text(request.body().available() + "")))) {
+        try (Rig rig = Rig.running(
+                Rig.serving((context, request) -> Response.text(request.body().available() + "")))) {
             Rig.Tunnel call = post(rig, Map.of("content-length", "5")).send(chunk(2, false));
             assertThat(call.answers()).isEmpty();
             assertThat(call.send(chunk(3, true)).answers()).hasSize(1);
@@ -71,20 +76,42 @@ class HttpTunnelTest {
     @Test
     void thePathQueryAndHeadersAreDecodedAndTheTokenIsHidden() {
         try (Rig rig = Rig.running(Rig.serving((context, request) -> {
-            Collections.addAll(seen, request.segments(), request.queryValues("q"), request.cookie("b").orElseThrow(), request.headers().keySet());
-            return Response.status(200).addHeader("set-cookie", "a=1").addHeader("Set-Cookie", "b=2").addHeader("vary", "x").addHeader("vary", "y").withHeader("connection", "close");
+            Collections.addAll(
+                    seen,
+                    request.segments(),
+                    request.queryValues("q"),
+                    request.cookie("b").orElseThrow(),
+                    request.headers().keySet());
+            return Response.status(200)
+                    .addHeader("set-cookie", "a=1")
+                    .addHeader("Set-Cookie", "b=2")
+                    .addHeader("vary", "x")
+                    .addHeader("vary", "y")
+                    .withHeader("connection", "close");
         }))) {
-            Rig.Tunnel call = rig.request("a", null, "GET", "/a%2Fb/c+d?q=1+2&q=%C3%A9", Map.of("cookie", "a=1; b=2", "x-rivet-token", "secret"));
+            Rig.Tunnel call = rig.request(
+                    "a",
+                    null,
+                    "GET",
+                    "/a%2Fb/c+d?q=1+2&q=%C3%A9",
+                    Map.of("cookie", "a=1; b=2", "x-rivet-token", "secret"));
             assertThat(seen).containsExactly(List.of("a/b", "c+d"), List.of("1 2", "é"), "2", Set.of("cookie"));
-            assertThat(call.head().headers()).containsOnly(Map.entry("set-cookie", "a=1"), Map.entry("Set-cookie", "b=2"), Map.entry("vary", "x, y"), Map.entry("content-length", "0"));
+            assertThat(call.head().headers())
+                    .containsOnly(
+                            Map.entry("set-cookie", "a=1"),
+                            Map.entry("Set-cookie", "b=2"),
+                            Map.entry("vary", "x, y"),
+                            Map.entry("content-length", "0"));
         }
-        assertThatThrownBy(() -> Response.status(200).withHeader("a", "b\r\nc: d")).hasMessageContaining("line break");
+        assertThatThrownBy(() -> Response.status(200).withHeader("a", "b\r\nc: d"))
+                .hasMessageContaining("line break");
     }
 
     @ParameterizedTest
     @CsvSource({"HEAD,200", "GET,204", "GET,304"})
     void someResponsesHaveNoBody(String method, int status) {
-        try (Rig rig = Rig.running(Rig.serving((context, request) -> Response.stream(out -> out.write(1)).withStatus(status)))) {
+        try (Rig rig = Rig.running(Rig.serving(
+                (context, request) -> Response.stream(out -> out.write(1)).withStatus(status)))) {
             Rig.Tunnel call = rig.request("a", 0L, method, "/", Map.of());
             assertThat(call.answers()).hasSize(1);
             assertThat(call.head().stream() + call.text()).isEqualTo("false");
@@ -108,7 +135,8 @@ class HttpTunnelTest {
             post(rig, Map.of()).send(chunk(1, false)).send(ABORT);
             post(rig, Map.of("content-length", "100000")).send(chunk(1, true));
             assertThat(post(rig, Map.of()).send(5, chunk(1, true)).text()).contains("message 5 came where 1 was due");
-            assertThat(post(rig, Map.of()).send(chunk(WINDOW + 1, false)).text()).contains("overran");
+            assertThat(post(rig, Map.of()).send(chunk(WINDOW + 1, false)).text())
+                    .contains("overran");
             post(rig, Map.of()).send(chunk(1, false));
             rig.reconnect();
             assertThat(seen).hasSize(5).containsOnly("cut short");
@@ -121,7 +149,9 @@ class HttpTunnelTest {
             request.onCancel(() -> seen.add("cancelled " + request.isCancelled()));
             return Response.later(new CompletableFuture<>());
         }))) {
-            rig.tunnel().send(2, ABORT).send(new TunnelDown.RequestStart("a", 0L, "GET", "/", Map.of(), null, false, true));
+            rig.tunnel()
+                    .send(2, ABORT)
+                    .send(new TunnelDown.RequestStart("a", 0L, "GET", "/", Map.of(), null, false, true));
             assertThat(rig.core.diagnostics().requests()).isZero();
             assertThat(rig.get("/").send(ABORT).answers()).isEmpty();
             assertThat(seen).containsExactly("cancelled true");
@@ -134,8 +164,10 @@ class HttpTunnelTest {
             Rig.Tunnel download = rig.get("/");
             assertThat(download.text()).hasSize(WINDOW);
             assertThat(rig.get("/ping").text()).isEqualTo("pong");
-            assertThat(download.send(new TunnelDown.ResponseWindow(WINDOW / 2)).text()).hasSize(WINDOW * 3 / 2);
-            assertThat(download.send(new TunnelDown.ResponseWindow(9L * WINDOW)).last()).isInstanceOf(TunnelUp.ResponseAbort.class);
+            assertThat(download.send(new TunnelDown.ResponseWindow(WINDOW / 2)).text())
+                    .hasSize(WINDOW * 3 / 2);
+            assertThat(download.send(new TunnelDown.ResponseWindow(9L * WINDOW)).last())
+                    .isInstanceOf(TunnelUp.ResponseAbort.class);
         }
     }
 
@@ -166,8 +198,10 @@ class HttpTunnelTest {
                 throw new IOException("secret");
             }
         })))) {
-            assertThat(rig.get("/fail").last()).isEqualTo(new TunnelUp.ResponseAbort(new AbortReason(AbortReason.Kind.HANDLER_ERROR, null)));
-            assertThat(rig.request("a", null, "GET", "/fail", Map.of()).head().status()).isEqualTo(500);
+            assertThat(rig.get("/fail").last())
+                    .isEqualTo(new TunnelUp.ResponseAbort(new AbortReason(AbortReason.Kind.HANDLER_ERROR, null)));
+            assertThat(rig.request("a", null, "GET", "/fail", Map.of()).head().status())
+                    .isEqualTo(500);
             Rig.Tunnel buffered = rig.request("a", null, "GET", "/", Map.of());
             assertThat(buffered.head().stream() + buffered.text()).isEqualTo("falsex");
         }
@@ -185,7 +219,9 @@ class HttpTunnelTest {
             assertThat(rig.wire().backlog).isLessThan(WINDOW);
             List<ToRivet> sent = new ArrayList<>();
             rig.wire().onSend = sent::add;
-            List<CompletableFuture<Void>> puts = IntStream.range(0, 20).mapToObj(i -> contexts.get(0).kv().async().putAll(List.of(KvEntry.of("k", new byte[100_000])))).toList();
+            List<CompletableFuture<Void>> puts = IntStream.range(0, 20)
+                    .mapToObj(i -> contexts.get(0).kv().async().putAll(List.of(KvEntry.of("k", new byte[100_000]))))
+                    .toList();
             contexts.get(0).sleep();
             rig.deliver(new ToEnvoy.Ping(1));
             assertThat(sent).hasExactlyElementsOfTypes(ToRivet.Pong.class, ToRivet.Events.class);
@@ -200,15 +236,26 @@ class HttpTunnelTest {
 
     @Test
     void overloadAndStrangersGetAQuick503() {
-        try (Rig rig = Rig.running(EnvoyConfig.builder().maxRequestsPerActor(2).maxRequests(3).actor("t", Rig.serving((context, request) -> Response.later(new CompletableFuture<>()))))) {
+        try (Rig rig = Rig.running(EnvoyConfig.builder()
+                .maxRequestsPerActor(2)
+                .maxRequests(3)
+                .actor("t", Rig.serving((context, request) -> Response.later(new CompletableFuture<>()))))) {
             rig.start("b", 0);
             rig.get("/");
             rig.get("/");
             Rig.Tunnel third = rig.get("/");
             rig.request("b", 0L, "GET", "/", Map.of());
-            assertThat(Stream.of(third, rig.request("b", 0L, "GET", "/", Map.of()), rig.request("b", 1L, "GET", "/", Map.of()), rig.request("c", null, "GET", "/", Map.of())))
+            assertThat(Stream.of(
+                            third,
+                            rig.request("b", 0L, "GET", "/", Map.of()),
+                            rig.request("b", 1L, "GET", "/", Map.of()),
+                            rig.request("c", null, "GET", "/", Map.of())))
                     .extracting(call -> call.head().headers().get("x-rivet-error"))
-                    .containsExactly("envoy.actor_overloaded", "envoy.host_overloaded", "envoy.actor_generation_mismatch", "guard.actor_stopped_while_waiting");
+                    .containsExactly(
+                            "envoy.actor_overloaded",
+                            "envoy.host_overloaded",
+                            "envoy.actor_generation_mismatch",
+                            "guard.actor_stopped_while_waiting");
         }
     }
 

@@ -72,7 +72,9 @@ class LifecycleTest {
             rig.commands(start);
             assertThat(calls).containsExactly("start 0", "stop SLEEP");
             assertThat(rig.events()).containsExactly(RUNNING, OK);
-            assertThat(rig.heard(ToRivet.AckCommands.class)).extracting(ack -> ack.checkpoints().get(0).index()).containsExactly(1L, 1L, 2L, 2L);
+            assertThat(rig.heard(ToRivet.AckCommands.class))
+                    .extracting(ack -> ack.checkpoints().get(0).index())
+                    .containsExactly(1L, 1L, 2L, 2L);
             assertThat(rig.store.kv).hasSize(1);
         }
     }
@@ -92,7 +94,9 @@ class LifecycleTest {
             rig.pass(59_000);
             assertThat(rig.core.diagnostics().rememberedGenerations()).isOne();
             rig.pass(4000);
-            assertThat(rig.core.diagnostics().rememberedGenerations() + rig.core.diagnostics().retainedEvents()).isZero();
+            assertThat(rig.core.diagnostics().rememberedGenerations()
+                            + rig.core.diagnostics().retainedEvents())
+                    .isZero();
         }
     }
 
@@ -116,7 +120,9 @@ class LifecycleTest {
             rig.stop("a", 0, StopCause.SLEEP_INTENT);
             rig.commands(rig.command("b", 0, Rig.startOf(1)), rig.command("b", 0, new Command.Stop(StopCause.LOST)));
             assertThat(calls).isEmpty();
-            assertThat(Stream.of("a", "b").flatMap(id -> rig.events(id, 0).stream())).hasSize(2).allMatch(event -> event instanceof Event.Stopped stopped && !stopped.ok());
+            assertThat(Stream.of("a", "b").flatMap(id -> rig.events(id, 0).stream()))
+                    .hasSize(2)
+                    .allMatch(event -> event instanceof Event.Stopped stopped && !stopped.ok());
         }
     }
 
@@ -148,9 +154,12 @@ class LifecycleTest {
 
     @Test
     void aFailedOrEndlessStartIsAnErrorThatKeepsItsTextFromTheEngine() {
-        try (Rig failed = Rig.running(given -> { throw new IllegalStateException("secret"); });
+        try (Rig failed = Rig.running(given -> {
+                    throw new IllegalStateException("secret");
+                });
                 Rig endless = Rig.running(given -> given.await(new CompletableFuture<ActorCallbacks>()))) {
-            assertThat(failed.events()).containsExactly(new Event.Stopped(false, "The start failed: java.lang.IllegalStateException"));
+            assertThat(failed.events())
+                    .containsExactly(new Event.Stopped(false, "The start failed: java.lang.IllegalStateException"));
             Rig.Tunnel held = endless.get("/");
             endless.pass(25_000);
             assertThat(endless.stopped().ok()).isFalse();
@@ -160,7 +169,11 @@ class LifecycleTest {
 
     @Test
     void requestsIntentsAndStopsWaitForTheStartHook() {
-        try (Rig rig = Rig.running(given -> { given.sleep(); given.await(gate); return actor(given); })) {
+        try (Rig rig = Rig.running(given -> {
+            given.sleep();
+            given.await(gate);
+            return actor(given);
+        })) {
             Rig.Tunnel early = rig.get("/early");
             assertThat(rig.events()).isEmpty();
             gate.complete(true);
@@ -186,12 +199,17 @@ class LifecycleTest {
 
     @Test
     void aHandlerThatThrowsIsLoggedWithItsActorAndHarmsNothing() {
-        try (CapturedLog log = new CapturedLog(); Rig rig = Rig.running(this::actor)) {
+        try (CapturedLog log = new CapturedLog();
+                Rig rig = Rig.running(this::actor)) {
             Rig.Tunnel failed = rig.get("/throw");
             assertThat(failed.head().status()).isEqualTo(500);
             assertThat(failed.text()).doesNotContain("secret");
             assertThat(rig.get("/").text()).isEqualTo("done");
-            assertThat(log.lines).singleElement().satisfies(line -> assertThat(line.getMDCPropertyMap()).containsEntry("actorId", "a").containsEntry("actorName", "t"));
+            assertThat(log.lines)
+                    .singleElement()
+                    .satisfies(line -> assertThat(line.getMDCPropertyMap())
+                            .containsEntry("actorId", "a")
+                            .containsEntry("actorName", "t"));
         }
     }
 
@@ -202,7 +220,9 @@ class LifecycleTest {
             context.destroy();
             rig.start("b", 0);
             context.destroy();
-            context.destroy(); rig.settle(); rig.stop("b", 0, StopCause.STOP_INTENT);
+            context.destroy();
+            rig.settle();
+            rig.stop("b", 0, StopCause.STOP_INTENT);
             rig.pass(100);
             assertThat(rig.events()).hasSize(2).doesNotContain(OK, new Event.StopIntent());
             assertThat(rig.events("b", 0)).containsExactly(RUNNING, new Event.StopIntent(), OK);
@@ -211,7 +231,8 @@ class LifecycleTest {
 
     @Test
     void anIdleActorSleepsUnlessSomethingKeepsItAwake() {
-        try (Rig rig = Rig.running(EnvoyConfig.builder().actor(ActorType.of("t", this::actor).sleepAfterIdle(Duration.ofSeconds(10))))) {
+        try (Rig rig = Rig.running(
+                EnvoyConfig.builder().actor(ActorType.of("t", this::actor).sleepAfterIdle(Duration.ofSeconds(10))))) {
             rig.pass(9000);
             rig.get("/");
             rig.pass(9000);
@@ -271,12 +292,17 @@ class LifecycleTest {
     @Test
     void aDrainSleepsEveryActorAndRepeatsItselfOnANewSocket() {
         try (Rig rig = Rig.running(this::actor)) {
-            rig.post(rig.core::shutdown); assertThat(rig.heard.subList(rig.heard.size() - 2, rig.heard.size())).hasExactlyElementsOfTypes(ToRivet.Events.class, ToRivet.Stopping.class); rig.start("b", 0);
+            rig.post(rig.core::shutdown);
+            assertThat(rig.heard.subList(rig.heard.size() - 2, rig.heard.size()))
+                    .hasExactlyElementsOfTypes(ToRivet.Events.class, ToRivet.Stopping.class);
+            rig.start("b", 0);
             assertThat(rig.events("b", 0)).containsExactly(RUNNING, new Event.SleepIntent());
             rig.reconnect();
             assertThat(rig.heard(ToRivet.Stopping.class)).hasSize(2);
             rig.stop("a", 0, StopCause.SLEEP_INTENT);
-            rig.pass(24_000); assertThat(rig.core.ended).isNotDone(); rig.pass(2500);
+            rig.pass(24_000);
+            assertThat(rig.core.ended).isNotDone();
+            rig.pass(2500);
             assertThat(rig.stopped()).isEqualTo(OK);
             assertThat(rig.events("b", 0)).last().isEqualTo(new Event.Stopped(false, "its host shut down"));
             assertThat(rig.core.ended).isCompleted();
@@ -284,15 +310,18 @@ class LifecycleTest {
         }
     }
 
-    @Test void theSocketClosesOnlyOnceTheLastStoppedIsAcknowledged() {
-try (Rig rig = Rig.running(this::actor)) {
-rig.post(rig.core::shutdownNow);
-assertThat(rig.wire().closing).isFalse();
-rig.deliver(new ToEnvoy.AckEvents(List.of(new Checkpoint("a", 0, 1))));
-assertThat(rig.wire().closing).isTrue();
-} }
+    @Test
+    void theSocketClosesOnlyOnceTheLastStoppedIsAcknowledged() {
+        try (Rig rig = Rig.running(this::actor)) {
+            rig.post(rig.core::shutdownNow); rig.start("late", 0); rig.pass(400); assertThat(rig.wire().closing).isFalse();
+assertThat(rig.events("late", 0)).last().isEqualTo(new Event.Stopped(false, "its host shut down"));
+rig.deliver(new ToEnvoy.AckEvents(List.of(new Checkpoint("a", 0, 9), new Checkpoint("late", 0, 9))));
+            assertThat(rig.wire().closing).isTrue();
+        }
+    }
 
-@Test void aShutdownBeforeTheFirstSessionEndsAtOnce() {
+    @Test
+    void aShutdownBeforeTheFirstSessionEndsAtOnce() {
         try (Rig rig = Rig.dialling(EnvoyConfig.builder())) {
             rig.post(rig.core::shutdown);
             assertThat(rig.core.ended).isCompleted();
@@ -305,7 +334,10 @@ assertThat(rig.wire().closing).isTrue();
         try (Rig rig = Rig.running(this::actor)) {
             rig.answersStorage = false;
             CompletableFuture<Void> put = context.kv().async().putAll(List.of(KvEntry.of("k", "v")));
-            rig.post(() -> { throw new IllegalStateException("bug"); }); rig.pass(1500);
+            rig.post(() -> {
+                throw new IllegalStateException("bug");
+            });
+            rig.pass(1500);
             assertThatThrownBy(rig.core.ended::join).hasRootCauseMessage("bug");
             assertThat(put).isCompletedExceptionally();
             assertThat(rig.statuses).endsWith(Status.FAILED);
@@ -319,11 +351,22 @@ assertThat(rig.wire().closing).isTrue();
             rig.reconnect();
             rig.request("nobody", 0L, "GET", "/", Map.of());
             assertThat(registry.get("rivet.actors").gauge().value()).isOne();
-            assertThat(registry.get("rivet.reconnects").functionCounter().count()).isOne();
-            assertThat(registry.get("rivet.refused").tag("reason", "not_here").functionCounter().count()).isOne();
-            assertThat(registry.get("rivet.storage.calls").tags("operation", "kv_list", "outcome", "ok").timer().count()).isOne();
+            assertThat(registry.get("rivet.reconnects").functionCounter().count())
+                    .isOne();
+            assertThat(registry.get("rivet.refused")
+                            .tag("reason", "not_here")
+                            .functionCounter()
+                            .count())
+                    .isOne();
+            assertThat(registry.get("rivet.storage.calls")
+                            .tags("operation", "kv_list", "outcome", "ok")
+                            .timer()
+                            .count())
+                    .isOne();
             assertThat(registry.get("rivet.loop").functionTimer().count()).isPositive();
-            assertThat(registry.getMeters()).flatExtracting(meter -> meter.getId().getTags()).noneMatch(tag -> tag.getValue().equals("a"));
+            assertThat(registry.getMeters())
+                    .flatExtracting(meter -> meter.getId().getTags())
+                    .noneMatch(tag -> tag.getValue().equals("a"));
             rig.core.meters.close();
             assertThat(registry.getMeters()).isEmpty();
         }

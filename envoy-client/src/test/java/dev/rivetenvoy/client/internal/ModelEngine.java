@@ -30,7 +30,7 @@ import java.util.SplittableRandom;
 final class ModelEngine {
     static final long LOST_NANOS = 7_000_000_000L;
     private static final boolean TRACE = Boolean.getBoolean("trace");
-private static final long PING_NANOS = 3_000_000_000L;
+    private static final long PING_NANOS = 3_000_000_000L;
 
     /** A host, as the engine knows it. */
     static final class Node {
@@ -58,7 +58,8 @@ private static final long PING_NANOS = 3_000_000_000L;
         Node node;
         long generation = -1;
         long commands;
-        boolean toldToStop; boolean reported;
+        boolean toldToStop;
+        boolean reported;
         boolean due;
         Long alarmMs;
 
@@ -113,7 +114,8 @@ private static final long PING_NANOS = 3_000_000_000L;
     /** Sends a command of this session again, whether or not it was acknowledged. */
     void replay(Node node) {
         if (node.open && !node.ofThisSession.isEmpty()) {
-            node.down.add(new ToEnvoy.Commands(List.of(node.ofThisSession.get(random.nextInt(node.ofThisSession.size())))));
+            node.down.add(
+                    new ToEnvoy.Commands(List.of(node.ofThisSession.get(random.nextInt(node.ofThisSession.size())))));
         }
     }
 
@@ -140,11 +142,13 @@ private static final long PING_NANOS = 3_000_000_000L;
             if (node.wire != null && node.wire.abandoned && (node.wire.sent.isEmpty() || !node.wire.closing)) {
                 cut(node, true);
             }
-            if (time.nanos - node.lastPingNanos >= LOST_NANOS && actors.stream().anyMatch(actor -> node.equals(actor.node))) {
+            if (time.nanos - node.lastPingNanos >= LOST_NANOS
+                    && actors.stream().anyMatch(actor -> node.equals(actor.node))) {
                 cut(node, true);
                 node.unacknowledged.clear();
                 actors.stream().filter(actor -> node.equals(actor.node)).forEach(actor -> {
-                    trace(actor.id + " is lost"); lost.add(actor.id + "/" + actor.generation);
+                    trace(actor.id + " is lost");
+                    lost.add(actor.id + "/" + actor.generation);
                     actor.node = null;
                 });
             }
@@ -188,34 +192,49 @@ private static final long PING_NANOS = 3_000_000_000L;
         } else if (message instanceof ToRivet.Stopping) {
             node.stopping = true;
         } else if (message instanceof ToRivet.AckCommands acks) {
-            acks.checkpoints().forEach(ack -> node.unacknowledged.removeIf(command -> command.checkpoint().actorId().equals(ack.actorId())
-                    && command.checkpoint().generation() == ack.generation() && command.checkpoint().index() <= ack.index()));
+            acks.checkpoints()
+                    .forEach(ack -> node.unacknowledged.removeIf(
+                            command -> command.checkpoint().actorId().equals(ack.actorId())
+                                    && command.checkpoint().generation() == ack.generation()
+                                    && command.checkpoint().index() <= ack.index()));
         } else if (message instanceof ToRivet.Events batch) {
             batch.events().forEach(event -> event(node, event));
             if (random.nextBoolean()) {
-                node.down.add(new ToEnvoy.AckEvents(batch.events().stream().map(EventWrapper::checkpoint).toList()));
+                node.down.add(new ToEnvoy.AckEvents(
+                        batch.events().stream().map(EventWrapper::checkpoint).toList()));
             }
         } else if (message instanceof ToRivet.Kv kv) {
             answer(node, new ToEnvoy.Kv(kv.requestId(), kv(node, kv)));
         } else if (message instanceof ToRivet.Sqlite sql) {
             SqliteRequest.Execute execute = (SqliteRequest.Execute) sql.request();
             Actor actor = actor(execute.actorId());
-            answer(node, new ToEnvoy.Sqlite(sql.requestId(), node.equals(actor.node) && actor.generation == execute.generation()
-                    ? actor.store.answer(execute) : new SqliteResponse.Failure(SqliteKind.EXECUTE, "depot", "head_fence_mismatch", "ownership changed")));
-        } else if (message instanceof ToRivet.Tunnel tunnel && tunnel.message() instanceof TunnelUp.ResponseStart response) {
+            answer(
+                    node,
+                    new ToEnvoy.Sqlite(
+                            sql.requestId(),
+                            node.equals(actor.node) && actor.generation == execute.generation()
+                                    ? actor.store.answer(execute)
+                                    : new SqliteResponse.Failure(
+                                            SqliteKind.EXECUTE, "depot", "head_fence_mismatch", "ownership changed")));
+        } else if (message instanceof ToRivet.Tunnel tunnel
+                && tunnel.message() instanceof TunnelUp.ResponseStart response) {
             Op op = ops.get((int) tunnel.tunnelId());
             check(op.answer == null || op.answer.equals("lost"), "request " + op.number + " was answered twice");
-            op.answer = response.status() == 200 ? new String(response.body(), UTF_8) : response.status() == 503 ? "NEVER_SENT" : "UNKNOWN";
+            op.answer = response.status() == 200
+                    ? new String(response.body(), UTF_8)
+                    : response.status() == 503 ? "NEVER_SENT" : "UNKNOWN";
         }
         return true;
     }
 
     /** {@code -Dtrace} prints what happens. */
-void trace(Object what) {
-    if (TRACE) { System.out.println(time.nanos / 1_000_000 + " ms: " + what); }
-}
+    void trace(Object what) {
+        if (TRACE) {
+            System.out.println(time.nanos / 1_000_000 + " ms: " + what);
+        }
+    }
 
-void check(boolean holds, String violation) {
+    void check(boolean holds, String violation) {
         if (!holds) {
             violations.add(violation);
         }
@@ -226,12 +245,21 @@ void check(boolean holds, String violation) {
     }
 
     long nextDeadline() {
-        return nodes.stream().filter(node -> node.open).mapToLong(node -> node.nextPingNanos).min().orElse(Long.MAX_VALUE);
+        return nodes.stream()
+                .filter(node -> node.open)
+                .mapToLong(node -> node.nextPingNanos)
+                .min()
+                .orElse(Long.MAX_VALUE);
     }
 
     private void accept(Node node) {
         FakeWire dialled = node.host.wires.isEmpty() ? null : node.host.wire();
-        if (dialled == null || dialled.equals(node.wire) || dialled.abandoned || dialled.closing || node.host.world.frozen || node.stalled) {
+        if (dialled == null
+                || dialled.equals(node.wire)
+                || dialled.abandoned
+                || dialled.closing
+                || node.host.world.frozen
+                || node.stalled) {
             return;
         }
         cut(node, true);
@@ -246,7 +274,9 @@ void check(boolean holds, String violation) {
 
     /** KV names no generation, so the host alone keeps an old one from writing. The actors put theirs into each value. */
     private void checkAtSend(ToRivet message) {
-        if (message instanceof ToRivet.Kv kv && kv.request() instanceof KvRequest.Put put && put.keys().get(0)[0] == 4) {
+        if (message instanceof ToRivet.Kv kv
+                && kv.request() instanceof KvRequest.Put put
+                && put.keys().get(0)[0] == 4) {
             String writer = kv.actorId() + "/" + new String(put.values().get(0), UTF_8);
             check(!lost.contains(writer), writer + " acted after the engine had given it up");
         }
@@ -263,7 +293,9 @@ void check(boolean holds, String violation) {
         if (kv.request() instanceof KvRequest.Put put && put.keys().get(0)[0] == 4) {
             String key = new String(put.keys().get(0), UTF_8).substring(1);
             check(applied.add(key), key + " was applied twice");
-            check(new String(put.values().get(0), UTF_8).equals(Long.toString(actor.generation)), key + " was written by an old generation");
+            check(
+                    new String(put.values().get(0), UTF_8).equals(Long.toString(actor.generation)),
+                    key + " was written by an old generation");
         }
         return actor.store.answer(kv.request());
     }
@@ -286,14 +318,22 @@ void check(boolean holds, String violation) {
         if (!node.equals(actor.node) || actor.generation != wrapper.checkpoint().generation()) {
             return;
         }
-        Event event = wrapper.event(); trace(wrapper); actor.due &= actor.reported; actor.reported = true; check(!(event instanceof Event.StopIntent), actor.id + " asked to be destroyed");
+        Event event = wrapper.event();
+        trace(wrapper);
+        actor.due &= actor.reported;
+        actor.reported = true;
+        check(!(event instanceof Event.StopIntent), actor.id + " asked to be destroyed");
         if (event instanceof Event.SleepIntent) {
             stop(actor, Command.StopCause.SLEEP_INTENT);
         } else if (event instanceof Event.SetAlarm alarm) {
             actor.alarmMs = alarm.alarmTs();
         } else if (event instanceof Event.Stopped stopped) {
-            check(!stopped.ok() || actor.toldToStop, actor.id + " stopped cleanly unasked, which destroys it on engine 2");
-            ops.stream().filter(op -> op.actor.equals(actor) && op.node != null && op.answer == null).forEach(op -> op.answer = "lost");
+            check(
+                    !stopped.ok() || actor.toldToStop,
+                    actor.id + " stopped cleanly unasked, which destroys it on engine 2");
+            ops.stream()
+                    .filter(op -> op.actor.equals(actor) && op.node != null && op.answer == null)
+                    .forEach(op -> op.answer = "lost");
             actor.node = null;
             actor.store.dropConnection();
         }
@@ -301,11 +341,16 @@ void check(boolean holds, String violation) {
 
     private void serve(Actor actor) {
         if (actor.alarmMs != null && actor.alarmMs <= World.EPOCH_MS + time.nanos / 1_000_000) {
-            // As on engine 3, an alarm is discarded if the actor seems to be running. Unlike there, it is kept until the
+            // As on engine 3, an alarm is discarded if the actor seems to be running. Unlike there, it is kept until
+            // the
             // host has said anything of this start: no host can guard a start that it never heard of.
             actor.due |= actor.node == null || actor.toldToStop || !actor.node.open || !actor.reported;
-            trace(actor.id + "'s alarm falls due, and wakes it: " + actor.due); actor.alarmMs = null; }
-        List<Node> candidates = nodes.stream().filter(node -> node.open && !node.stopping && time.nanos - node.lastPingNanos <= PING_NANOS).toList();
+            trace(actor.id + "'s alarm falls due, and wakes it: " + actor.due);
+            actor.alarmMs = null;
+        }
+        List<Node> candidates = nodes.stream()
+                .filter(node -> node.open && !node.stopping && time.nanos - node.lastPingNanos <= PING_NANOS)
+                .toList();
         if (actor.node == null && (actor.due || !actor.waiting.isEmpty()) && !candidates.isEmpty()) {
             actor.node = candidates.get(random.nextInt(candidates.size()));
             actor.generation++;
@@ -317,14 +362,26 @@ void check(boolean holds, String violation) {
             Op op = actor.waiting.remove();
             op.node = actor.node;
             op.generation = actor.generation;
-            actor.node.down.add(new ToEnvoy.Tunnel(op.number, 0, new TunnelDown.RequestStart(actor.id, actor.generation, "GET", "/" + op.kind + "/" + op.number, Map.of(), null, false, true)));
+            actor.node.down.add(new ToEnvoy.Tunnel(
+                    op.number,
+                    0,
+                    new TunnelDown.RequestStart(
+                            actor.id,
+                            actor.generation,
+                            "GET",
+                            "/" + op.kind + "/" + op.number,
+                            Map.of(),
+                            null,
+                            false,
+                            true)));
         }
-        
     }
 
     private void command(Actor actor, Command command) {
-        CommandWrapper wrapper = new CommandWrapper(new Checkpoint(actor.id, actor.generation, ++actor.commands), command);
-        trace(wrapper); actor.node.unacknowledged.add(wrapper);
+        CommandWrapper wrapper =
+                new CommandWrapper(new Checkpoint(actor.id, actor.generation, ++actor.commands), command);
+        trace(wrapper);
+        actor.node.unacknowledged.add(wrapper);
         if (actor.node.open) {
             actor.node.ofThisSession.add(wrapper);
             actor.node.down.add(new ToEnvoy.Commands(List.of(wrapper)));

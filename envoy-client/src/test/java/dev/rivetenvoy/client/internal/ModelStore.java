@@ -23,10 +23,13 @@ final class ModelStore {
             return new KvResponse.Got(keys, keys.stream().map(kv::get).toList(), List.of());
         } else if (request instanceof KvRequest.Scan scan) {
             KvRequest.Range range = (KvRequest.Range) scan.selection();
-            List<byte[]> keys = kv.subMap(range.start(), range.end()).keySet().stream().limit(scan.limit()).toList();
+            List<byte[]> keys = kv.subMap(range.start(), range.end()).keySet().stream()
+                    .limit(scan.limit())
+                    .toList();
             return new KvResponse.Scanned(keys, keys.stream().map(kv::get).toList(), List.of());
         } else if (request instanceof KvRequest.Put put) {
-            IntStream.range(0, put.keys().size()).forEach(i -> kv.put(put.keys().get(i), put.values().get(i)));
+            IntStream.range(0, put.keys().size())
+                    .forEach(i -> kv.put(put.keys().get(i), put.values().get(i)));
             return new KvResponse.Stored();
         }
         ((KvRequest.Delete) request).keys().forEach(kv::remove);
@@ -37,13 +40,19 @@ final class ModelStore {
         SqliteRequest.BoundSql statement = ((SqliteRequest.Execute) request).statement();
         boolean ends = statement.sql().equals("COMMIT") || statement.sql().equals("ROLLBACK");
         if (ends ? transaction == null : statement.sql().equals("BEGIN") && transaction != null) {
-            return new SqliteResponse.Failure(SqliteKind.EXECUTE, "sqlite", "query_error", ends ? "no transaction is active" : "cannot start a transaction within a transaction");
+            return new SqliteResponse.Failure(
+                    SqliteKind.EXECUTE,
+                    "sqlite",
+                    "query_error",
+                    ends ? "no transaction is active" : "cannot start a transaction within a transaction");
         }
         switch (statement.sql()) {
             case "BEGIN" -> transaction = new ArrayList<>();
             case "COMMIT" -> rows.addAll(transaction);
             case "ROLLBACK" -> {}
-            default -> (transaction == null ? rows : transaction).add(statement.params().get(0));
+            default ->
+                (transaction == null ? rows : transaction)
+                        .add(statement.params().get(0));
         }
         transaction = ends ? null : transaction;
         return new SqliteResponse.Executed(List.of(), List.of(), 0, null);

@@ -73,7 +73,10 @@ final class Rig extends FakeHost implements AutoCloseable {
 
     static ActorFactory serving(Handler handler) {
         return context -> new ActorCallbacks() {
-            @Override public Response onRequest(Request request) throws Exception { return handler.handle(context, request); }
+            @Override
+            public Response onRequest(Request request) throws Exception {
+                return handler.handle(context, request);
+            }
         };
     }
 
@@ -154,7 +157,10 @@ final class Rig extends FakeHost implements AutoCloseable {
         while (world.time.nanos < end) {
             long ping = (world.time.nanos / 3_000_000_000L + 1) * 3_000_000_000L;
             world.time.nanos = Math.min(end, Math.min(ping, world.nextTimer()));
-            if (pings && world.time.nanos == ping && !wire().abandoned && core.diagnostics().connection().phase() == ConnectionState.Phase.OPEN) {
+            if (pings
+                    && world.time.nanos == ping
+                    && !wire().abandoned
+                    && core.diagnostics().connection().phase() == ConnectionState.Phase.OPEN) {
                 deliver(new ToEnvoy.Ping(ping));
             }
             settle();
@@ -180,8 +186,12 @@ final class Rig extends FakeHost implements AutoCloseable {
     }
 
     List<Event> events(String actor, long generation) {
-        return heard(ToRivet.Events.class).stream().flatMap(batch -> batch.events().stream())
-                .filter(event -> event.checkpoint().actorId().equals(actor) && event.checkpoint().generation() == generation).map(EventWrapper::event).toList();
+        return heard(ToRivet.Events.class).stream()
+                .flatMap(batch -> batch.events().stream())
+                .filter(event -> event.checkpoint().actorId().equals(actor)
+                        && event.checkpoint().generation() == generation)
+                .map(EventWrapper::event)
+                .toList();
     }
 
     List<Event> events() {
@@ -202,7 +212,8 @@ final class Rig extends FakeHost implements AutoCloseable {
 
     /** With no generation the request is as engine 2 sends it. */
     Tunnel request(String actor, Long generation, String method, String path, Map<String, String> headers) {
-        return tunnel().send(new TunnelDown.RequestStart(actor, generation, method, "/request" + path, headers, null, generation != null, generation != null));
+        return tunnel().send(new TunnelDown.RequestStart(
+                actor, generation, method, "/request" + path, headers, null, generation != null, generation != null));
     }
 
     Tunnel socket(Long generation) {
@@ -215,12 +226,24 @@ final class Rig extends FakeHost implements AutoCloseable {
 
     @Override
     public void close() {
-        post(core::shutdownNow); pass(1500);
+        post(core::shutdownNow);
+        pass(1500);
         world.close();
         Diagnostics left = core.diagnostics();
         assertThat(core.ended).isDone();
-        assertThat(List.of(left.actors(), left.requests(), left.sockets(), left.storageCalls(), left.retainedEvents(), left.rememberedGenerations(),
-                (int) left.inboundBytes(), (int) left.outboundBytes(), world.timers(), world.liveThreads())).as("what is left of %s", left).containsOnly(0);
+        assertThat(List.of(
+                        left.actors(),
+                        left.requests(),
+                        left.sockets(),
+                        left.storageCalls(),
+                        left.retainedEvents(),
+                        left.rememberedGenerations(),
+                        (int) left.inboundBytes(),
+                        (int) left.outboundBytes(),
+                        world.timers(),
+                        world.liveThreads()))
+                .as("what is left of %s", left)
+                .containsOnly(0);
     }
 
     private void answer(ToRivet message) {
@@ -255,7 +278,10 @@ final class Rig extends FakeHost implements AutoCloseable {
         }
 
         List<TunnelUp> answers() {
-            return heard(ToRivet.Tunnel.class).stream().filter(message -> message.tunnelId() == id).map(ToRivet.Tunnel::message).toList();
+            return heard(ToRivet.Tunnel.class).stream()
+                    .filter(message -> message.tunnelId() == id)
+                    .map(ToRivet.Tunnel::message)
+                    .toList();
         }
 
         TunnelUp last() {
@@ -263,16 +289,26 @@ final class Rig extends FakeHost implements AutoCloseable {
         }
 
         TunnelUp.ResponseStart head() {
-            return (TunnelUp.ResponseStart) answers().stream().filter(TunnelUp.ResponseStart.class::isInstance).findFirst().orElseThrow();
+            return (TunnelUp.ResponseStart) answers().stream()
+                    .filter(TunnelUp.ResponseStart.class::isInstance)
+                    .findFirst()
+                    .orElseThrow();
         }
 
         String text() {
-            return answers().stream().map(message -> message instanceof TunnelUp.ResponseStart start && start.body() != null ? start.body()
-                    : message instanceof TunnelUp.ResponseChunk chunk ? chunk.body() : new byte[0]).map(bytes -> new String(bytes, UTF_8)).collect(joining());
+            return answers().stream()
+                    .map(message -> message instanceof TunnelUp.ResponseStart start && start.body() != null
+                            ? start.body()
+                            : message instanceof TunnelUp.ResponseChunk chunk ? chunk.body() : new byte[0])
+                    .map(bytes -> new String(bytes, UTF_8))
+                    .collect(joining());
         }
 
         List<String> messages() {
-            return answers().stream().filter(TunnelUp.SocketMessage.class::isInstance).map(message -> new String(((TunnelUp.SocketMessage) message).data(), UTF_8)).toList();
+            return answers().stream()
+                    .filter(TunnelUp.SocketMessage.class::isInstance)
+                    .map(message -> new String(((TunnelUp.SocketMessage) message).data(), UTF_8))
+                    .toList();
         }
     }
 }

@@ -22,7 +22,8 @@ import java.util.concurrent.CompletableFuture;
 /** One seed: real hosts against the model engine, with faults, and then a calm in which everything must come right. */
 final class Simulation {
     private static final int STEPS = 500;
-    private static final List<String> KINDS = List.of("put", "put", "put", "sql", "sql", "sql", "slow", "alarm", "sleep", "crash");
+    private static final List<String> KINDS =
+            List.of("put", "put", "put", "sql", "sql", "sql", "slow", "alarm", "sleep", "crash");
 
     private final World.Time time = new World.Time();
     private final SplittableRandom random;
@@ -52,13 +53,16 @@ final class Simulation {
         }
         for (ModelEngine.Node node : engine.nodes) {
             assertThat(node.host.core.ended).isCompleted();
-            assertThat(node.host.world.liveThreads() + node.host.world.timers()).as("threads and timers left").isZero();
+            assertThat(node.host.world.liveThreads() + node.host.world.timers())
+                    .as("threads and timers left")
+                    .isZero();
         }
         return engine.ops.stream().filter(op -> "ok".equals(op.answer)).count();
     }
 
     private void step() {
-        ModelEngine.Node node = engine.nodes.get(engine.nodes.size() - 1 - random.nextInt(Math.min(3, engine.nodes.size())));
+        ModelEngine.Node node =
+                engine.nodes.get(engine.nodes.size() - 1 - random.nextInt(Math.min(3, engine.nodes.size())));
         ModelEngine.Actor actor = engine.actors.get(random.nextInt(engine.actors.size()));
         int roll = random.nextInt(1000);
         if (roll < 120) {
@@ -79,7 +83,11 @@ final class Simulation {
         } else if (roll < 205) {
             heal(node);
         } else if (roll < 208) {
-            node.host.core.services.loop().post(random.nextInt(3) == 0 ? node.host.core::shutdownNow : node.host.core::shutdown);
+            node.host
+                    .core
+                    .services
+                    .loop()
+                    .post(random.nextInt(3) == 0 ? node.host.core::shutdownNow : node.host.core::shutdown);
             addHost();
         } else if (roll < 220) {
             pass(random.nextInt(9000));
@@ -88,7 +96,9 @@ final class Simulation {
         } else {
             for (int i = random.nextInt(8); i >= 0; i--) {
                 int choice = random.nextInt(4);
-                boolean unused = choice == 0 ? engine.deliver(node) : choice == 1 ? engine.read(node) : node.host.world.step(random.nextInt(1024));
+                boolean unused = choice == 0
+                        ? engine.deliver(node)
+                        : choice == 1 ? engine.read(node) : node.host.world.step(random.nextInt(1024));
             }
         }
         engine.tick();
@@ -97,14 +107,17 @@ final class Simulation {
     private void audit() {
         for (ModelEngine.Op op : engine.ops) {
             if (op.answer != null && (op.kind.equals("put") || op.kind.equals("sql"))) {
-                int parts = op.kind.equals("put") ? (engine.hasApplied(op) ? 3 : 0) : Collections.frequency(op.actor.store.rows, (long) op.number);
+                int parts = op.kind.equals("put")
+                        ? (engine.hasApplied(op) ? 3 : 0)
+                        : Collections.frequency(op.actor.store.rows, (long) op.number);
                 boolean sound = switch (op.answer) {
                     case "ok" -> parts == 3;
                     case "NEVER_SENT", "REFUSED" -> parts == 0;
                     default -> parts == 0 || parts == 3;
                 };
                 if (!sound) {
-                    engine.violations.add(op.kind + " " + op.number + " was answered " + op.answer + ", and " + parts + " of its 3 parts are stored");
+                    engine.violations.add(op.kind + " " + op.number + " was answered " + op.answer + ", and " + parts
+                            + " of its 3 parts are stored");
                 }
             }
         }
@@ -127,7 +140,9 @@ final class Simulation {
         for (ModelEngine.Actor actor : engine.actors) {
             engine.request(actor, "put");
             pass(500);
-            assertThat(engine.ops.get(engine.ops.size() - 1).answer).as("a write after the faults").isEqualTo("ok");
+            assertThat(engine.ops.get(engine.ops.size() - 1).answer)
+                    .as("a write after the faults")
+                    .isEqualTo("ok");
         }
         engine.nodes.forEach(node -> node.host.core.services.loop().post(node.host.core::shutdown));
         pass(2000);
@@ -157,13 +172,19 @@ final class Simulation {
             if (time.nanos >= end) {
                 return;
             }
-            long next = engine.nodes.stream().mapToLong(node -> node.host.world.nextTimer()).min().orElseThrow();
-            time.nanos = Math.max(time.nanos, Math.min(Math.min(end, time.nanos + 500_000_000), Math.min(next, engine.nextDeadline())));
+            long next = engine.nodes.stream()
+                    .mapToLong(node -> node.host.world.nextTimer())
+                    .min()
+                    .orElseThrow();
+            time.nanos = Math.max(
+                    time.nanos,
+                    Math.min(Math.min(end, time.nanos + 500_000_000), Math.min(next, engine.nextDeadline())));
         }
     }
 
     private void addHost() {
-        engine.nodes.add(new ModelEngine.Node(new FakeHost(time, EnvoyConfig.builder().actor("t", Worker::new).build(), random.nextLong())));
+        engine.nodes.add(new ModelEngine.Node(
+                new FakeHost(time, EnvoyConfig.builder().actor("t", Worker::new).build(), random.nextLong())));
     }
 
     private final class Worker implements ActorCallbacks {
@@ -180,7 +201,9 @@ final class Simulation {
             engine.check(!inTurn, "two turns of " + context + " overlap");
             inTurn = true;
             try {
-                work(request.segments().get(0), Long.parseLong(request.segments().get(1)));
+                work(
+                        request.segments().get(0),
+                        Long.parseLong(request.segments().get(1)));
                 return Response.text("ok");
             } catch (StorageException failure) {
                 return Response.text(failure.outcome().name());
@@ -191,25 +214,28 @@ final class Simulation {
 
         @Override
         public void onAlarm() {
-            alarmsOwed.remove(context.id()); engine.trace(context + " rings");
+            alarmsOwed.remove(context.id());
+            engine.trace(context + " rings");
         }
 
         private void work(String kind, long number) {
             switch (kind) {
                 case "put" -> context.kv().put("op" + number, Long.toString(context.generation()));
-                case "sql" -> context.sql().runInTransaction(() -> {
-                    for (int i = 0; i < 3; i++) {
-                        context.sql().execute("INSERT INTO t VALUES (?)", number);
-                        pause(random.nextInt(30));
-                    }
-                });
+                case "sql" ->
+                    context.sql().runInTransaction(() -> {
+                        for (int i = 0; i < 3; i++) {
+                            context.sql().execute("INSERT INTO t VALUES (?)", number);
+                            pause(random.nextInt(30));
+                        }
+                    });
                 case "slow" -> {
                     inTurn = false;
                     context.runOutsideTurn(() -> pause(random.nextInt(3000)));
                 }
                 case "alarm" -> {
                     context.setAlarm(context.now().plusMillis(random.nextInt(25_000)));
-                    alarmsOwed.put(context.id(), number); engine.trace(context + " has set its alarm");
+                    alarmsOwed.put(context.id(), number);
+                    engine.trace(context + " has set its alarm");
                 }
                 case "sleep" -> context.sleep();
                 default -> context.crash(new IllegalStateException("asked to"));

@@ -19,7 +19,8 @@ class SimulationTest {
             try {
                 acknowledged += new Simulation(seed).run();
             } catch (AssertionError | RuntimeException failure) {
-                throw new AssertionError("Repeat with -DfirstSeed=" + seed + " -Dseeds=1: " + failure.getMessage(), failure);
+                throw new AssertionError(
+                        "Repeat with -DfirstSeed=" + seed + " -Dseeds=1: " + failure.getMessage(), failure);
             }
         }
         System.out.println(seeds + " seeds, " + acknowledged + " acknowledged requests");
@@ -28,7 +29,11 @@ class SimulationTest {
 
     @Test
     void aSeedRepeatsExactly() {
-        assertThat(LongStream.range(0, 5).map(seed -> new Simulation(seed).run()).toArray())
-                .containsExactly(LongStream.range(0, 5).map(seed -> new Simulation(seed).run()).toArray());
+        assertThat(LongStream.range(0, 5)
+                        .map(seed -> new Simulation(seed).run())
+                        .toArray())
+                .containsExactly(LongStream.range(0, 5)
+                        .map(seed -> new Simulation(seed).run())
+                        .toArray());
     }
 }

@@ -55,12 +55,16 @@ class StorageTest {
     }
 
     private List<String> keysSent() {
-        return rig.heard(ToRivet.Kv.class).stream().filter(kv -> kv.request() instanceof KvRequest.Put)
-                .map(kv -> new String(((KvRequest.Put) kv.request()).keys().get(0), UTF_8).substring(1)).toList();
+        return rig.heard(ToRivet.Kv.class).stream()
+                .filter(kv -> kv.request() instanceof KvRequest.Put)
+                .map(kv -> new String(((KvRequest.Put) kv.request()).keys().get(0), UTF_8).substring(1))
+                .toList();
     }
 
     private List<String> sqlSent() {
-        return rig.heard(ToRivet.Sqlite.class).stream().map(sql -> ((SqliteRequest.Execute) sql.request()).statement().sql()).toList();
+        return rig.heard(ToRivet.Sqlite.class).stream()
+                .map(sql -> ((SqliteRequest.Execute) sql.request()).statement().sql())
+                .toList();
     }
 
     private void reply(int fromLast, KvResponse response) {
@@ -70,8 +74,12 @@ class StorageTest {
 
     private static void assertFails(CompletableFuture<?> call, Outcome outcome, String code) {
         assertThat(call).isCompletedExceptionally();
-        assertThatThrownBy(call::join).cause().isInstanceOfSatisfying(StorageException.class,
-                failure -> assertThat(failure.outcome() + " " + failure.code()).isEqualTo(outcome + " " + code));
+        assertThatThrownBy(call::join)
+                .cause()
+                .isInstanceOfSatisfying(
+                        StorageException.class,
+                        failure -> assertThat(failure.outcome() + " " + failure.code())
+                                .isEqualTo(outcome + " " + code));
     }
 
     @Test
@@ -94,7 +102,8 @@ class StorageTest {
     @Test
     void aCallWhoseDeadlinePassedInTheQueueIsNeverSent() {
         rig.answersStorage = false;
-        List<CompletableFuture<Void>> calls = IntStream.range(0, 65).mapToObj(i -> put("k" + i)).toList();
+        List<CompletableFuture<Void>> calls =
+                IntStream.range(0, 65).mapToObj(i -> put("k" + i)).toList();
         rig.pass(30_000);
         assertThat(keysSent()).hasSize(64);
         assertFails(calls.get(63), Outcome.UNKNOWN, "storage.timeout");
@@ -129,8 +138,14 @@ class StorageTest {
     void whatIsOverALimitFailsAloneAndUnsent() {
         rig.heard.clear();
         assertFails(put("k".repeat(Kv.MAX_KEY_BYTES + 1)), Outcome.NEVER_SENT, "storage.too_large");
-        assertFails(inTurn(() -> context.kv().put("k", new byte[Kv.MAX_VALUE_BYTES + 1])), Outcome.NEVER_SENT, "storage.too_large");
-        assertFails(inTurn(() -> context.sql().execute("INSERT INTO t VALUES (?)", (Object) new byte[16 << 20])), Outcome.NEVER_SENT, "storage.too_large");
+        assertFails(
+                inTurn(() -> context.kv().put("k", new byte[Kv.MAX_VALUE_BYTES + 1])),
+                Outcome.NEVER_SENT,
+                "storage.too_large");
+        assertFails(
+                inTurn(() -> context.sql().execute("INSERT INTO t VALUES (?)", (Object) new byte[16 << 20])),
+                Outcome.NEVER_SENT,
+                "storage.too_large");
         assertThat(rig.heard).isEmpty();
         assertThat(put("k".repeat(Kv.MAX_KEY_BYTES))).isCompleted();
     }
@@ -156,7 +171,8 @@ class StorageTest {
         reconnected.complete(true);
         rig.settle();
         assertFails(call, Outcome.NEVER_SENT, "storage.session_lost");
-        assertThat(inTurn(() -> context.sql().execute("INSERT INTO t VALUES (?)", 3))).isCompleted();
+        assertThat(inTurn(() -> context.sql().execute("INSERT INTO t VALUES (?)", 3)))
+                .isCompleted();
         assertThat(rig.store.rows).containsExactly(3L);
     }
 
@@ -170,12 +186,15 @@ class StorageTest {
 
     @Test
     void aTransactionCannotGiveUpTheTurnOrOutliveIt() {
-        assertThatThrownBy(inTurn(() -> context.sql().runInTransaction(() -> context.runOutsideTurn(() -> {})))::join).hasMessageContaining("inside an SQL transaction");
+        assertThatThrownBy(inTurn(() -> context.sql().runInTransaction(() -> context.runOutsideTurn(() -> {})))::join)
+                .hasMessageContaining("inside an SQL transaction");
         assertThat(inTurn(() -> {
-            context.sql().begin();
-            context.sql().execute("INSERT INTO t VALUES (?)", 1);
-        })).isCompleted();
-        assertThat(inTurn(() -> context.sql().execute("INSERT INTO t VALUES (?)", 2))).isCompleted();
+                    context.sql().begin();
+                    context.sql().execute("INSERT INTO t VALUES (?)", 1);
+                }))
+                .isCompleted();
+        assertThat(inTurn(() -> context.sql().execute("INSERT INTO t VALUES (?)", 2)))
+                .isCompleted();
         assertThat(rig.store.rows).containsExactly(2L);
     }
 

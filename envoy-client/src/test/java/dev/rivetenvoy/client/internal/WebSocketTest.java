@@ -67,7 +67,11 @@ class WebSocketTest {
     void messagesAndClosesAreOrderedByIndex() {
         Rig.Tunnel socket = rig.socket(0L);
         assertThat(context.webSockets()).hasSize(1);
-        socket.send(4, new TunnelDown.SocketClose(1001, "gateway")).send(2, text("b")).send(1, text("a")).send(1, text("a")).send(3, new TunnelDown.SocketClose(4000, "bye"));
+        socket.send(4, new TunnelDown.SocketClose(1001, "gateway"))
+                .send(2, text("b"))
+                .send(1, text("a"))
+                .send(1, text("a"))
+                .send(3, new TunnelDown.SocketClose(4000, "bye"));
         assertThat(seen).containsExactly("hibernates false", "a", "b", "closed 4000");
         assertThat(context.webSockets()).isEmpty();
     }
@@ -75,7 +79,9 @@ class WebSocketTest {
     @Test
     void orderHoldsAcrossTheWrap() {
         Rig.Tunnel socket = rig.socket(0L);
-        rig.deliver(IntStream.range(1, 65_535).mapToObj(i -> new ToEnvoy.Tunnel(socket.id, i, text(""))).toArray(ToEnvoy[]::new));
+        rig.deliver(IntStream.range(1, 65_535)
+                .mapToObj(i -> new ToEnvoy.Tunnel(socket.id, i, text("")))
+                .toArray(ToEnvoy[]::new));
         socket.send(65_537, text("c")).send(65_536, text("b")).send(65_535, text("a"));
         assertThat(seen).hasSize(65_538).endsWith("a", "b", "c");
     }
@@ -87,8 +93,12 @@ class WebSocketTest {
         Rig.Tunnel failed = rig.socket(0L).send(text("throw"));
         Rig.Tunnel full = rig.socket(0L).send(text("block"));
         IntStream.range(0, 33).forEach(i -> full.send(new TunnelDown.SocketMessage(new byte[1 << 20], true)));
-        assertThat(Stream.of(gap, failed, full)).extracting(Rig.Tunnel::last).containsExactly(new TunnelUp.SocketClose(1008, "ws.message_index_skip", false),
-                new TunnelUp.SocketClose(1011, "actor.internal_error", false), new TunnelUp.SocketClose(1013, "ws.receive_queue_full", false));
+        assertThat(Stream.of(gap, failed, full))
+                .extracting(Rig.Tunnel::last)
+                .containsExactly(
+                        new TunnelUp.SocketClose(1008, "ws.message_index_skip", false),
+                        new TunnelUp.SocketClose(1011, "actor.internal_error", false),
+                        new TunnelUp.SocketClose(1013, "ws.receive_queue_full", false));
         assertThat(rig.core.actors.size()).isOne();
     }
 
@@ -140,7 +150,9 @@ class WebSocketTest {
 
     @Test
     void theStoredRecordOfTheFirstReleaseIsClosedWhenTheEngineNoLongerListsIt() {
-        rig.store.kv.put(HexFormat.of().parseHex("81020000000000000007"), HexFormat.of().parseHex("01" + "00022f79" + "0000" + "ffffffffffffffff" + "0000" + "22626f22"));
+        rig.store.kv.put(
+                HexFormat.of().parseHex("81020000000000000007"),
+                HexFormat.of().parseHex("01" + "00022f79" + "0000" + "ffffffffffffffff" + "0000" + "22626f22"));
         rig.start("a", 1, 7L);
         assertThat(rig.new Tunnel(7).send(5, text("who")).messages()).containsExactly("bo/y");
         rig.start("a", 2);

@@ -46,13 +46,17 @@ final class World implements Threads, AutoCloseable {
     private final List<Fiber> fibers = new ArrayList<>();
     private final Semaphore back = new Semaphore(0);
     private final Queue<Runnable> tasks = new ArrayDeque<>();
-    private final TreeSet<Due> timers = new TreeSet<>(Comparator.comparingLong(Due::nanos).thenComparingLong(Due::order));
+    private final TreeSet<Due> timers =
+            new TreeSet<>(Comparator.comparingLong(Due::nanos).thenComparingLong(Due::order));
     private Fiber current;
     private Thread loopThread;
     private long order;
 
     final Scheduler scheduler = new Scheduler() {
-        @Override public boolean execute(Runnable task) { return tasks.add(task); }
+        @Override
+        public boolean execute(Runnable task) {
+            return tasks.add(task);
+        }
 
         @Override
         public Scheduler.Timer schedule(long delayNanos, Runnable task) {
@@ -61,11 +65,20 @@ final class World implements Threads, AutoCloseable {
             return () -> timers.remove(due);
         }
 
-        @Override public boolean inLoop() { return Thread.currentThread().equals(loopThread); }
+        @Override
+        public boolean inLoop() {
+            return Thread.currentThread().equals(loopThread);
+        }
 
-        @Override public long nanos() { return time.nanos; }
+        @Override
+        public long nanos() {
+            return time.nanos;
+        }
 
-        @Override public long millis() { return EPOCH_MS + time.nanos / 1_000_000; }
+        @Override
+        public long millis() {
+            return EPOCH_MS + time.nanos / 1_000_000;
+        }
     };
 
     World(Time time) {
@@ -112,9 +125,13 @@ final class World implements Threads, AutoCloseable {
         return timers.isEmpty() || frozen ? Long.MAX_VALUE : timers.first().nanos;
     }
 
-    int timers() { return timers.size(); }
+    int timers() {
+        return timers.size();
+    }
 
-    int liveThreads() { return fibers.size(); }
+    int liveThreads() {
+        return fibers.size();
+    }
 
     @Override
     public void start(Runnable task, int running) {
@@ -150,7 +167,10 @@ final class World implements Threads, AutoCloseable {
         unpark(thread);
     }
 
-    @Override public int cores() { return 2; }
+    @Override
+    public int cores() {
+        return 2;
+    }
 
     @Override
     public void close() {

@@ -29,23 +29,51 @@ class SqlResultTest {
 
     @Test
     void columnsMatchComponentsWhateverTheirCaseAndOrder() {
-        assertThat(result(List.of("AT", "user_id", "name", "day", "done", "extra"), "2027-01-02 03:04:05", 7L, null, "MONDAY", 1L, 0.5).as(Row.class))
-                .containsExactly(new Row(7, Optional.empty(), DayOfWeek.MONDAY, Instant.parse("2027-01-02T03:04:05Z"), true));
+        assertThat(result(
+                                List.of("AT", "user_id", "name", "day", "done", "extra"),
+                                "2027-01-02 03:04:05",
+                                7L,
+                                null,
+                                "MONDAY",
+                                1L,
+                                0.5)
+                        .as(Row.class))
+                .containsExactly(
+                        new Row(7, Optional.empty(), DayOfWeek.MONDAY, Instant.parse("2027-01-02T03:04:05Z"), true));
     }
 
     @Test
     void everyParameterReadsBackAsItself() {
-        for (Object value : List.of(1, (short) 2, 1.5f, true, "é", UUID.randomUUID(), DayOfWeek.FRIDAY, Instant.ofEpochSecond(1, 1), LocalDate.EPOCH, LocalTime.NOON,
-                LocalDateTime.of(2027, 1, 2, 3, 4), OffsetDateTime.parse("2027-01-02T03:04+05:30"), new BigDecimal("0.10"), BigInteger.TEN.pow(30), Duration.ofMinutes(1))) {
-            assertThat(result(List.of("v"), SqlValues.toSql(value)).first(value.getClass()).orElseThrow()).isEqualTo(value);
+        for (Object value : List.of(
+                1,
+                (short) 2,
+                1.5f,
+                true,
+                "é",
+                UUID.randomUUID(),
+                DayOfWeek.FRIDAY,
+                Instant.ofEpochSecond(1, 1),
+                LocalDate.EPOCH,
+                LocalTime.NOON,
+                LocalDateTime.of(2027, 1, 2, 3, 4),
+                OffsetDateTime.parse("2027-01-02T03:04+05:30"),
+                new BigDecimal("0.10"),
+                BigInteger.TEN.pow(30),
+                Duration.ofMinutes(1))) {
+            assertThat(result(List.of("v"), SqlValues.toSql(value))
+                            .first(value.getClass())
+                            .orElseThrow())
+                    .isEqualTo(value);
         }
     }
 
     @Test
     void whatDoesNotFitIsRefusedByName() {
         assertThatThrownBy(() -> result(List.of("n"), 1L << 40).as(int.class)).hasMessageContaining("Column n");
-        assertThatThrownBy(() -> result(List.of("n"), 1.5).as(long.class)).hasMessageContaining("Column n holds a real");
-        assertThatThrownBy(() -> result(List.of("n"), (Object) null).as(long.class)).hasMessageContaining("Column n is NULL");
+        assertThatThrownBy(() -> result(List.of("n"), 1.5).as(long.class))
+                .hasMessageContaining("Column n holds a real");
+        assertThatThrownBy(() -> result(List.of("n"), (Object) null).as(long.class))
+                .hasMessageContaining("Column n is NULL");
         assertThatThrownBy(() -> result(List.of("n"), 1L).as(Row.class)).hasMessageContaining("Row.userId");
         assertThatThrownBy(() -> SqlValues.toSql(List.of())).hasMessageContaining("cannot be a");
     }

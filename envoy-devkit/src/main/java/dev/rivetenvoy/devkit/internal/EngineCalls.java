@@ -17,26 +17,44 @@ import java.util.Map;
 public final class EngineCalls {
     private static final Duration TIMEOUT = Duration.ofMinutes(1);
     private static final ObjectMapper JSON = new ObjectMapper();
-    private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private EngineCalls() {}
 
     public static void createNamespace(EnvoyConfig config, String name, boolean engine2) {
-        manage(config, "POST", "/namespaces", engine2 ? Map.of("name", name, "display_name", name) : Map.of("name", name));
+        manage(
+                config,
+                "POST",
+                "/namespaces",
+                engine2 ? Map.of("name", name, "display_name", name) : Map.of("name", name));
     }
 
     public static String getOrCreate(EnvoyConfig config, String name, String key) {
-        Map<String, String> body = Map.of("name", name, "key", key, "runner_name_selector", config.pool(), "crash_policy", "sleep");
-        return manage(config, "PUT", "/actors?namespace=" + config.namespace(), body).at("/actor/actor_id").asText();
+        Map<String, String> body =
+                Map.of("name", name, "key", key, "runner_name_selector", config.pool(), "crash_policy", "sleep");
+        return manage(config, "PUT", "/actors?namespace=" + config.namespace(), body)
+                .at("/actor/actor_id")
+                .asText();
     }
 
     public static HttpRequest.Builder gateway(EnvoyConfig config, String actorId, String path) {
-        return HttpRequest.newBuilder(URI.create(config.endpoint() + "/gateway/" + actorId + path)).header("x-rivet-token", config.token().orElseThrow()).header("x-rivet-namespace", config.namespace()).timeout(TIMEOUT);
+        return HttpRequest.newBuilder(URI.create(config.endpoint() + "/gateway/" + actorId + path))
+                .header("x-rivet-token", config.token().orElseThrow())
+                .header("x-rivet-namespace", config.namespace())
+                .timeout(TIMEOUT);
     }
 
     public static WebSocket webSocket(EnvoyConfig config, String actorId, String path, WebSocket.Listener listener) {
-        return HTTP.newWebSocketBuilder().subprotocols("rivet", "rivet_namespace." + config.namespace()).header("x-rivet-token", config.token().orElseThrow()).connectTimeout(TIMEOUT)
-                .buildAsync(URI.create(config.endpoint().toString().replaceFirst("^http", "ws") + "/gateway/" + actorId + path), listener).join();
+        return HTTP.newWebSocketBuilder()
+                .subprotocols("rivet", "rivet_namespace." + config.namespace())
+                .header("x-rivet-token", config.token().orElseThrow())
+                .connectTimeout(TIMEOUT)
+                .buildAsync(
+                        URI.create(config.endpoint().toString().replaceFirst("^http", "ws") + "/gateway/" + actorId
+                                + path),
+                        listener)
+                .join();
     }
 
     /** Returns a success, and throws anything else. */
@@ -44,7 +62,8 @@ public final class EngineCalls {
         try {
             HttpResponse<String> response = HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
             if (response.statusCode() / 100 != 2) {
-                throw new IllegalStateException("The engine answered " + response.statusCode() + ": " + response.body());
+                throw new IllegalStateException(
+                        "The engine answered " + response.statusCode() + ": " + response.body());
             }
             return response;
         } catch (IOException failure) {
@@ -57,9 +76,12 @@ public final class EngineCalls {
 
     private static JsonNode manage(EnvoyConfig config, String method, String path, Object body) {
         try {
-            return JSON.readTree(send(HttpRequest.newBuilder(URI.create(config.endpoint() + path)).timeout(TIMEOUT)
-                    .header("authorization", "Bearer " + config.token().orElseThrow()).header("content-type", "application/json")
-                    .method(method, HttpRequest.BodyPublishers.ofByteArray(JSON.writeValueAsBytes(body)))).body());
+            return JSON.readTree(send(HttpRequest.newBuilder(URI.create(config.endpoint() + path))
+                            .timeout(TIMEOUT)
+                            .header("authorization", "Bearer " + config.token().orElseThrow())
+                            .header("content-type", "application/json")
+                            .method(method, HttpRequest.BodyPublishers.ofByteArray(JSON.writeValueAsBytes(body))))
+                    .body());
         } catch (IOException notJson) {
             throw new UncheckedIOException(notJson);
         }

@@ -19,17 +19,35 @@ record Controlled(ActorCallbacks actor, ActorContext context, String route) impl
         return Response.status((actor instanceof ScheduleControl typed ? typed.runNextSchedule() : ring()) ? 200 : 204);
     }
 
-    @Override public void onStart() throws Exception { actor.onStart(); }
+    @Override
+    public void onStart() throws Exception {
+        actor.onStart();
+    }
 
-    @Override public void onWebSocket(WebSocket socket) throws Exception { actor.onWebSocket(socket); }
+    @Override
+    public void onWebSocket(WebSocket socket) throws Exception {
+        actor.onWebSocket(socket);
+    }
 
-    @Override public void onMessage(WebSocket socket, WebSocketMessage message) throws Exception { actor.onMessage(socket, message); }
+    @Override
+    public void onMessage(WebSocket socket, WebSocketMessage message) throws Exception {
+        actor.onMessage(socket, message);
+    }
 
-    @Override public void onClose(WebSocket socket, int code, String reason) throws Exception { actor.onClose(socket, code, reason); }
+    @Override
+    public void onClose(WebSocket socket, int code, String reason) throws Exception {
+        actor.onClose(socket, code, reason);
+    }
 
-    @Override public void onAlarm() throws Exception { actor.onAlarm(); }
+    @Override
+    public void onAlarm() throws Exception {
+        actor.onAlarm();
+    }
 
-    @Override public void onStop(StopReason reason) throws Exception { actor.onStop(reason); }
+    @Override
+    public void onStop(StopReason reason) throws Exception {
+        actor.onStop(reason);
+    }
 
     private boolean ring() throws Exception {
         boolean set = context.alarm().isPresent();

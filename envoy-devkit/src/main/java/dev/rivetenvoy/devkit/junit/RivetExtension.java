@@ -25,9 +25,11 @@ final class RivetExtension implements ParameterResolver, AfterEachCallback {
     @Override
     public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
         if (context.getTestMethod().isEmpty()) {
-            throw new ParameterResolutionException("A TestHost belongs to one test; ask for it in the test or in a @BeforeEach method");
+            throw new ParameterResolutionException(
+                    "A TestHost belongs to one test; ask for it in the test or in a @BeforeEach method");
         }
-        return requireNonNull(context.getStore(OURS).getOrComputeIfAbsent(TestHost.class, key -> new TestHost(engine(context)), TestHost.class));
+        return requireNonNull(context.getStore(OURS)
+                .getOrComputeIfAbsent(TestHost.class, key -> new TestHost(engine(context)), TestHost.class));
     }
 
     @Override
@@ -39,9 +41,15 @@ final class RivetExtension implements ParameterResolver, AfterEachCallback {
     }
 
     private static LocalEngine engine(ExtensionContext context) {
-        String version = Stream.iterate(context, Objects::nonNull, level -> level.getParent().orElse(null))
+        String version = Stream.iterate(
+                        context, Objects::nonNull, level -> level.getParent().orElse(null))
                 .flatMap(level -> AnnotationSupport.findAnnotation(level.getElement(), RivetTest.class).stream())
-                .map(RivetTest::engine).findFirst().orElse(LocalEngine.DEFAULT_VERSION);
-        return requireNonNull(context.getRoot().getStore(OURS).getOrComputeIfAbsent(version, key -> LocalEngine.builder().version(version).start(), LocalEngine.class));
+                .map(RivetTest::engine)
+                .findFirst()
+                .orElse(LocalEngine.DEFAULT_VERSION);
+        return requireNonNull(context.getRoot()
+                .getStore(OURS)
+                .getOrComputeIfAbsent(
+                        version, key -> LocalEngine.builder().version(version).start(), LocalEngine.class));
     }
 }

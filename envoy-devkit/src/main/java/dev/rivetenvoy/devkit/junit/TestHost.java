@@ -65,7 +65,9 @@ public final class TestHost {
 
     /** Hosts an actor type. The first one starts the host. */
     public synchronized TestHost register(ActorType type) {
-        ActorType plain = ActorType.of(type.name(), context -> new Controlled(type.factory().create(context), context, controlRoute)).sql(type.sqlMode());
+        ActorType plain = ActorType.of(
+                        type.name(), context -> new Controlled(type.factory().create(context), context, controlRoute))
+                .sql(type.sqlMode());
         ActorType controlled = type.idleTimeout().map(plain::sleepAfterIdle).orElse(plain);
         if (envoy != null) {
             envoy.register(controlled);
@@ -116,7 +118,11 @@ public final class TestHost {
     public void sleep(String actorId) {
         envoy().actor(actorId).ifPresent(running -> {
             envoy().sleep(actorId);
-            await("actor " + actorId + " to sleep", () -> envoy().actor(actorId).filter(now -> now.generation() == running.generation()).isEmpty());
+            await(
+                    "actor " + actorId + " to sleep",
+                    () -> envoy().actor(actorId)
+                            .filter(now -> now.generation() == running.generation())
+                            .isEmpty());
         });
     }
 
@@ -144,19 +150,23 @@ public final class TestHost {
      * none.
      */
     public boolean runNextSchedule(String actorId) {
-        return EngineCalls.send(EngineCalls.gateway(config, actorId, controlRoute)).statusCode() == 200;
+        return EngineCalls.send(EngineCalls.gateway(config, actorId, controlRoute))
+                        .statusCode()
+                == 200;
     }
 
     /** With {@code passed}, looks for what the test left behind. */
     void finish(boolean passed) {
         EnvoyClient running = envoy;
-        try (link; actors) {
+        try (link;
+                actors) {
             if (running == null) {
                 return;
             }
             link.refuse(false);
             link.resume();
-            BooleanSupplier quiet = () -> running.actors().stream().allMatch(actor -> actor.activeRequests() + actor.openSockets() == 0);
+            BooleanSupplier quiet = () ->
+                    running.actors().stream().allMatch(actor -> actor.activeRequests() + actor.openSockets() == 0);
             if (!passed || !waitFor(SETTLE, quiet)) {
                 List<HostedActor> left = running.actors();
                 running.shutdownNow();
@@ -166,7 +176,9 @@ public final class TestHost {
             }
             running.close();
             running.stopped().join();
-            failIf(!waitFor(SETTLE, () -> running.diagnostics().threads() == 0), "left actor code running that ignores its interrupt; the log has its stack");
+            failIf(
+                    !waitFor(SETTLE, () -> running.diagnostics().threads() == 0),
+                    "left actor code running that ignores its interrupt; the log has its stack");
         }
     }
 
@@ -189,7 +201,9 @@ public final class TestHost {
     }
 
     private static boolean waitFor(Duration limit, BooleanSupplier condition) {
-        for (long end = System.nanoTime() + limit.toNanos(); !condition.getAsBoolean(); LockSupport.parkNanos(5_000_000)) {
+        for (long end = System.nanoTime() + limit.toNanos();
+                !condition.getAsBoolean();
+                LockSupport.parkNanos(5_000_000)) {
             if (System.nanoTime() - end > 0 || Thread.currentThread().isInterrupted()) {
                 return false;
             }

@@ -41,9 +41,15 @@ class RivetTestTest {
             count = context.state("count", Long.class, 0L);
         }
 
-        @Override public long add() { return count.update(n -> n + 1); }
+        @Override
+        public long add() {
+            return count.update(n -> n + 1);
+        }
 
-        @Override public void addTomorrow() { context.schedule(Tally.class).after(Duration.ofDays(1), Tally::add); }
+        @Override
+        public void addTomorrow() {
+            context.schedule(Tally.class).after(Duration.ofDays(1), Tally::add);
+        }
 
         @Override
         public void spin() {
@@ -56,7 +62,11 @@ class RivetTestTest {
 
     @RepeatedTest(3)
     void eachTestHasItsOwnActorsUnderTheSameKey(TestHost host) {
-        assertThat(host.register(Tally.class, TallyActor::new).getOrCreate("same").proxy().add()).isOne();
+        assertThat(host.register(Tally.class, TallyActor::new)
+                        .getOrCreate("same")
+                        .proxy()
+                        .add())
+                .isOne();
     }
 
     @Test
@@ -79,13 +89,20 @@ class RivetTestTest {
         ActorHandle<Tally> tally = host.register(Tally.class, TallyActor::new).getOrCreate("same");
         tally.proxy().addTomorrow();
         host.sleep(tally.id());
-        assertThat(List.of(host.runNextSchedule(tally.id()), host.runNextSchedule(tally.id()))).containsExactly(true, false);
+        assertThat(List.of(host.runNextSchedule(tally.id()), host.runNextSchedule(tally.id())))
+                .containsExactly(true, false);
         assertThat(tally.proxy().add()).isEqualTo(2);
         AtomicInteger rings = new AtomicInteger();
         host.register(ActorType.of("clock", context -> new ActorCallbacks() {
-            @Override public void onStart() { context.setAlarm(context.now().plusSeconds(3600)); }
+            @Override
+            public void onStart() {
+                context.setAlarm(context.now().plusSeconds(3600));
+            }
 
-            @Override public void onAlarm() { rings.incrementAndGet(); }
+            @Override
+            public void onAlarm() {
+                rings.incrementAndGet();
+            }
         }));
         assertThat(host.runNextSchedule(host.getOrCreate("clock", "k"))).isTrue();
         assertThat(rings).hasValue(1);
@@ -94,13 +111,18 @@ class RivetTestTest {
     @Test
     void aConnectionLeftOpenFailsItsTest(TestHost host) {
         TestHost leaky = new TestHost(host.engine());
-        leaky.register(Tally.class, TallyActor::new).getOrCreate("same").connect().proxy().add();
+        leaky.register(Tally.class, TallyActor::new)
+                .getOrCreate("same")
+                .connect()
+                .proxy()
+                .add();
         assertThatThrownBy(() -> leaky.finish(true)).hasMessageContaining("left a request or a connection open");
     }
 
     @Test
     void aThreadLeftRunningFailsItsTest(TestHost host) throws InterruptedException {
-        TestHost leaky = new TestHost(host.engine()).configure(settings -> settings.stopTimeout(Duration.ofMillis(300)));
+        TestHost leaky =
+                new TestHost(host.engine()).configure(settings -> settings.stopTimeout(Duration.ofMillis(300)));
         leaky.register(Tally.class, TallyActor::new).getOrCreate("same").proxy().spin();
         TallyActor.SPINNING.acquire();
         assertThatThrownBy(() -> leaky.finish(true)).hasMessageContaining("ignores its interrupt");

@@ -9,11 +9,13 @@ public final class AssistantDemo {
 
     public static void main(String[] args) {
         try (LocalEngine engine = LocalEngine.development().start();
-                EnvoyClient envoy = EnvoyClient.start(engine.config().actor(Conversation.type(Model.STAND_IN)).build())) {
+                EnvoyClient envoy = EnvoyClient.start(
+                        engine.config().actor(Conversation.type(Model.STAND_IN)).build())) {
             envoy.drainOnJvmExit();
             envoy.started().join();
-            System.out.println("Try: curl -N -H 'x-rivet-token: default' -d 'Hello there' '" + engine.endpoint()
-                    + "/gateway/conversation/request/?rvt-namespace=default&rvt-method=getOrCreate&rvt-pool=default&rvt-key=demo'");
+            System.out.println(
+                    "Try: curl -N -H 'x-rivet-token: default' -d 'Hello there' '" + engine.endpoint()
+                            + "/gateway/conversation/request/?rvt-namespace=default&rvt-method=getOrCreate&rvt-pool=default&rvt-key=demo'");
             envoy.stopped().join();
         }
     }

@@ -23,7 +23,8 @@ public final class Conversation implements ActorCallbacks {
     }
 
     public static ActorType type(Model model) {
-        return ActorType.of("conversation", context -> new Conversation(context, model)).sleepAfterIdle(Duration.ofSeconds(30));
+        return ActorType.of("conversation", context -> new Conversation(context, model))
+                .sleepAfterIdle(Duration.ofSeconds(30));
     }
 
     @Override

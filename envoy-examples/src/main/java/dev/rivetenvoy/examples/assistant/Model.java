@@ -12,7 +12,8 @@ public interface Model {
 
     /** A stand-in, which only repeats the last message, slowly. */
     Model STAND_IN = (history, tokens) -> {
-        String reply = "That is message " + (history.size() + 1) / 2 + " from you: " + history.get(history.size() - 1).text();
+        String reply = "That is message " + (history.size() + 1) / 2 + " from you: "
+                + history.get(history.size() - 1).text();
         for (String token : reply.split("(?<= )", -1)) {
             Thread.sleep(40);
             tokens.accept(token);

@@ -15,11 +15,15 @@ public final class ChatDemo {
     public static void main(String[] args) throws IOException, InterruptedException {
         Path web = ChatSite.build(Path.of("envoy-examples", "chat-web"));
         int port = Integer.parseInt(System.getenv().getOrDefault("PORT", "8080").strip());
-        try (LocalEngine engine = LocalEngine.builder().dataFolder(Path.of(".rivet", "chat")).start()) {
-            EnvoyConfig config = engine.config().actor(TypedActor.of(ChatRoom.class, ChatRoomActor::new)).build();
+        try (LocalEngine engine =
+                LocalEngine.builder().dataFolder(Path.of(".rivet", "chat")).start()) {
+            EnvoyConfig config = engine.config()
+                    .actor(TypedActor.of(ChatRoom.class, ChatRoomActor::new))
+                    .build();
             try (EnvoyClient envoy = EnvoyClient.start(config);
                     ActorClient actors = ActorClient.create(config);
-                    ChatSite site = new ChatSite(config, actors.directory(ChatRoom.class).getOrCreate("lobby"), web, port)) {
+                    ChatSite site = new ChatSite(
+                            config, actors.directory(ChatRoom.class).getOrCreate("lobby"), web, port)) {
                 envoy.drainOnJvmExit();
                 envoy.started().join();
                 System.out.println("Open " + site.url() + " in two tabs");

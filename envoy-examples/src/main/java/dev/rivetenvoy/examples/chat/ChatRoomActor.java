@@ -24,7 +24,8 @@ public final class ChatRoomActor implements ChatRoom, ActorHooks {
 
     @Override
     public void onConnect(Connection connection) {
-        connection.setState(new Member(checked("name", connection.params(Member.class).map(Member::name).orElse(""), 40)));
+        connection.setState(new Member(checked(
+                "name", connection.params(Member.class).map(Member::name).orElse(""), 40)));
         context.broadcast(Events.class).members(members());
     }
 
@@ -36,7 +37,8 @@ public final class ChatRoomActor implements ChatRoom, ActorHooks {
     @Override
     public void say(String text) {
         long id = messages.isEmpty() ? 1 : messages.get(messages.size() - 1).id() + 1;
-        Message message = new Message(id, nameOf(context.caller().orElseThrow()), checked("message", text, 2000), context.now());
+        Message message =
+                new Message(id, nameOf(context.caller().orElseThrow()), checked("message", text, 2000), context.now());
         messages.add(message);
         if (messages.size() > KEPT_MESSAGES) {
             messages.remove(0);
@@ -51,7 +53,11 @@ public final class ChatRoomActor implements ChatRoom, ActorHooks {
 
     @Override
     public List<String> members() {
-        return context.connections().stream().map(ChatRoomActor::nameOf).distinct().sorted().toList();
+        return context.connections().stream()
+                .map(ChatRoomActor::nameOf)
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     private static String nameOf(Connection connection) {

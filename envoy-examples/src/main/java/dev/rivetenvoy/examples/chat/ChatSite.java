@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 
 /** Serves the page, and gives each browser a token that reaches this room and nothing else. */
 public final class ChatSite implements AutoCloseable {
-    private static final Map<String, String> FILES = Map.of("/index.html", "text/html", "/chat.css", "text/css", "/bundle.js", "text/javascript");
+    private static final Map<String, String> FILES =
+            Map.of("/index.html", "text/html", "/chat.css", "text/css", "/bundle.js", "text/javascript");
 
     private record Session(String endpoint, String namespace, String roomId, String token) {}
 
@@ -33,8 +34,18 @@ public final class ChatSite implements AutoCloseable {
             throw new IOException("Port " + port + " is in use; stop what uses it, or set PORT to another", busy);
         }
         // A real site would check here who is asking.
-        server.createContext("/session", exchange -> send(exchange, 200, "application/json", new ObjectMapper().writeValueAsBytes(
-                new Session(config.endpoint().toString(), config.namespace(), room.id(), room.issueToken(Duration.ofHours(12))))));
+        server.createContext(
+                "/session",
+                exchange -> send(
+                        exchange,
+                        200,
+                        "application/json",
+                        new ObjectMapper()
+                                .writeValueAsBytes(new Session(
+                                        config.endpoint().toString(),
+                                        config.namespace(),
+                                        room.id(),
+                                        room.issueToken(Duration.ofHours(12))))));
         server.createContext("/", exchange -> {
             String path = exchange.getRequestURI().getPath().replaceFirst("^/$", "/index.html");
             String type = FILES.get(path);
@@ -66,9 +77,16 @@ public final class ChatSite implements AutoCloseable {
     private static void npm(Path folder, String... arguments) throws IOException, InterruptedException {
         Process npm;
         try {
-            npm = new ProcessBuilder(Stream.concat(Stream.of("npm"), Arrays.stream(arguments)).toList()).directory(folder.toFile()).redirectErrorStream(true).start();
+            npm = new ProcessBuilder(Stream.concat(Stream.of("npm"), Arrays.stream(arguments))
+                            .toList())
+                    .directory(folder.toFile())
+                    .redirectErrorStream(true)
+                    .start();
         } catch (IOException missing) {
-            throw new IOException("The chat page is built with npm, in " + folder + "; install Node.js, and run this from the project's root", missing);
+            throw new IOException(
+                    "The chat page is built with npm, in " + folder
+                            + "; install Node.js, and run this from the project's root",
+                    missing);
         }
         String output = new String(npm.getInputStream().readAllBytes(), UTF_8);
         if (npm.waitFor() != 0) {

@@ -20,12 +20,20 @@ public final class CounterDemo {
 
     static String countOnce(Path data) throws IOException, InterruptedException {
         try (LocalEngine engine = LocalEngine.builder().dataFolder(data).start();
-                EnvoyClient envoy = EnvoyClient.start(engine.config().actor("counter", Counter::new).build())) {
+                EnvoyClient envoy = EnvoyClient.start(
+                        engine.config().actor("counter", Counter::new).build())) {
             envoy.started().join();
-            URI counter = URI.create(engine.endpoint() + "/gateway/counter/request/?rvt-namespace=default&rvt-method=getOrCreate&rvt-pool=default&rvt-key=demo");
-            HttpRequest request = HttpRequest.newBuilder(counter).header("x-rivet-token", engine.token()).version(HttpClient.Version.HTTP_1_1)
-                    .timeout(Duration.ofMinutes(1)).POST(HttpRequest.BodyPublishers.noBody()).build();
-            HttpResponse<String> response = HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString());
+            URI counter = URI.create(
+                    engine.endpoint()
+                            + "/gateway/counter/request/?rvt-namespace=default&rvt-method=getOrCreate&rvt-pool=default&rvt-key=demo");
+            HttpRequest request = HttpRequest.newBuilder(counter)
+                    .header("x-rivet-token", engine.token())
+                    .version(HttpClient.Version.HTTP_1_1)
+                    .timeout(Duration.ofMinutes(1))
+                    .POST(HttpRequest.BodyPublishers.noBody())
+                    .build();
+            HttpResponse<String> response =
+                    HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString());
             if (response.statusCode() != 200) {
                 throw new IOException("The engine answered " + response.statusCode() + ": " + response.body());
             }

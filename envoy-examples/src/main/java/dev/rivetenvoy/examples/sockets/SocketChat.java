@@ -10,7 +10,8 @@ import java.util.Optional;
 
 /** Passes each message to everyone in the room. On engine 2 its sockets stay open while it sleeps. */
 public final class SocketChat implements ActorCallbacks {
-    public static final ActorType TYPE = ActorType.of("socketChat", SocketChat::new).sleepAfterIdle(Duration.ofSeconds(30));
+    public static final ActorType TYPE =
+            ActorType.of("socketChat", SocketChat::new).sleepAfterIdle(Duration.ofSeconds(30));
 
     private final ActorContext context;
 

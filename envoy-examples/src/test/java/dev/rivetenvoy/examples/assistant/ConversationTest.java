@@ -25,12 +25,21 @@ class ConversationTest {
         }));
         String id = host.getOrCreate("conversation", "ann");
 
-        try (Stream<String> lines = http.send(host.request(id, "/").POST(HttpRequest.BodyPublishers.ofString("it's\nme")).build(), HttpResponse.BodyHandlers.ofLines()).body()) {
-            assertThat(lines.peek(line -> firstTokenSeen.release()).toList()).startsWith("data: Well. ").containsSubsequence("data: it's", "data: me", "event: done");
+        try (Stream<String> lines = http.send(
+                        host.request(id, "/")
+                                .POST(HttpRequest.BodyPublishers.ofString("it's\nme"))
+                                .build(),
+                        HttpResponse.BodyHandlers.ofLines())
+                .body()) {
+            assertThat(lines.peek(line -> firstTokenSeen.release()).toList())
+                    .startsWith("data: Well. ")
+                    .containsSubsequence("data: it's", "data: me", "event: done");
         }
         host.sleep(id);
 
-        assertThat(http.send(host.request(id, "/").build(), HttpResponse.BodyHandlers.ofString()).body())
-                .isEqualTo("[{\"role\":\"user\",\"text\":\"it's\\nme\"},{\"role\":\"assistant\",\"text\":\"Well. That is message 1 from you: it's\\nme\"}]");
+        assertThat(http.send(host.request(id, "/").build(), HttpResponse.BodyHandlers.ofString())
+                        .body())
+                .isEqualTo(
+                        "[{\"role\":\"user\",\"text\":\"it's\\nme\"},{\"role\":\"assistant\",\"text\":\"Well. That is message 1 from you: it's\\nme\"}]");
     }
 }

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.io.TempDir;
 class CounterDemoTest {
     @Test
     void eachRunCountsOneMore(@TempDir Path data) throws Exception {
-        assertThat(List.of(CounterDemo.countOnce(data), CounterDemo.countOnce(data))).containsExactly("1", "2");
+        assertThat(List.of(CounterDemo.countOnce(data), CounterDemo.countOnce(data)))
+                .containsExactly("1", "2");
     }
 }

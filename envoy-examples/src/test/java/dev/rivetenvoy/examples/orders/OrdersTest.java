@@ -23,12 +23,19 @@ class OrdersTest {
 
     @Test
     void anUnpaidOrderReleasesItsGoodsEvenAfterACrash(TestHost host) {
-        Stock stock = host.register(Stock.class, StockActor::new).getOrCreate("teapot").proxy();
-        host.register(TypedActor.builder(Order.class, context -> new OrderActor(context, new OrdersApplication.Terms(Duration.ofDays(1)))).internal(OrderJobs.class).build());
+        Stock stock = host.register(Stock.class, StockActor::new)
+                .getOrCreate("teapot")
+                .proxy();
+        host.register(TypedActor.builder(
+                        Order.class,
+                        context -> new OrderActor(context, new OrdersApplication.Terms(Duration.ofDays(1))))
+                .internal(OrderJobs.class)
+                .build());
         ActorHandle<Order> order = host.actors().directory(Order.class).getOrCreate("1");
         stock.add(5);
         order.proxy().place("teapot", 4);
-        assertThat(host.actors().getOrCreate(Order.class, "2").place("teapot", 2)).isEqualTo(Order.Stage.OUT_OF_STOCK);
+        assertThat(host.actors().getOrCreate(Order.class, "2").place("teapot", 2))
+                .isEqualTo(Order.Stage.OUT_OF_STOCK);
 
         host.crash();
         host.runNextSchedule(order.id());

@@ -43,7 +43,11 @@ class SocketChatTest {
         host.webSocket(room, "/?name=Ann", ann);
         ann.awaitLine("Ann joined");
         host.webSocket(room, "/", nameless);
-        host.webSocket(room, "/?name=Bob", new Inbox()).sendText("hi", true).join().sendClose(1000, "").join();
+        host.webSocket(room, "/?name=Bob", new Inbox())
+                .sendText("hi", true)
+                .join()
+                .sendClose(1000, "")
+                .join();
         ann.awaitLine("Bob left");
         nameless.awaitLine("closed 4000");
         host.sleep(room);

@@ -45,7 +45,8 @@ import java.util.stream.IntStream;
 /** Times each feature through its public interface on a real engine, at one size and at ten times that. Arguments name the parts to run. */
 public final class Features {
     private static final String TEXT = "x".repeat(100);
-    private static final String FILL = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?) INSERT INTO t (body) SELECT hex(randomblob(?)) FROM n";
+    private static final String FILL =
+            "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?) INSERT INTO t (body) SELECT hex(randomblob(?)) FROM n";
 
     public interface Box {
         void wake();
@@ -58,7 +59,9 @@ public final class Features {
     private Features() {}
 
     public static void main(String[] args) throws Exception {
-        List<String> parts = args.length > 0 ? List.of(args) : List.of("start", "kv", "sql", "cold", "state", "subscribers", "caller");
+        List<String> parts = args.length > 0
+                ? List.of(args)
+                : List.of("start", "kv", "sql", "cold", "state", "subscribers", "caller");
         LocalEngine engine = Engines.v3();
         for (String part : parts) {
             switch (part) {
@@ -109,11 +112,23 @@ public final class Features {
     private static void kv(LocalEngine engine, int size) throws Exception {
         try (Hosted host = new Hosted(engine, SqlMode.AUTO)) {
             Kv kv = host.context().kv();
-            List<KvEntry> entries = IntStream.range(0, size).mapToObj(i -> KvEntry.of("k" + i, TEXT)).toList();
+            List<KvEntry> entries = IntStream.range(0, size)
+                    .mapToObj(i -> KvEntry.of("k" + i, TEXT))
+                    .toList();
             List<byte[]> keys = entries.stream().map(KvEntry::key).toList();
-            time("KV put " + size + " keys, 100 to a call", 1, () -> IntStream.range(0, size / 100).forEach(i -> kv.putAll(entries.subList(i * 100, i * 100 + 100))));
-            time("KV scan " + size + " keys", 3, () -> assertThat(kv.scan(KvRange.all()).count()).isEqualTo(size));
-            time("KV getAll " + size + " keys", 3, () -> assertThat(kv.getAll(keys)).hasSize(size));
+            time(
+                    "KV put " + size + " keys, 100 to a call",
+                    1,
+                    () -> IntStream.range(0, size / 100)
+                            .forEach(i -> kv.putAll(entries.subList(i * 100, i * 100 + 100))));
+            time(
+                    "KV scan " + size + " keys",
+                    3,
+                    () -> assertThat(kv.scan(KvRange.all()).count()).isEqualTo(size));
+            time(
+                    "KV getAll " + size + " keys",
+                    3,
+                    () -> assertThat(kv.getAll(keys)).hasSize(size));
             time("KV deleteAll " + size + " keys", 1, () -> kv.deleteAll(keys));
         }
     }
@@ -123,9 +138,14 @@ public final class Features {
             try (Hosted host = new Hosted(engine, mode)) {
                 Sql sql = host.sql();
                 sql.execute("CREATE TABLE t (id INTEGER PRIMARY KEY, body TEXT)");
-                List<SqlStatement> inserts = Collections.nCopies(size, SqlStatement.of("INSERT INTO t (body) VALUES (?)", TEXT.substring(50)));
+                List<SqlStatement> inserts = Collections.nCopies(
+                        size, SqlStatement.of("INSERT INTO t (body) VALUES (?)", TEXT.substring(50)));
                 time(mode + " SQL batch of " + size + " inserts", 1, () -> sql.batch(inserts));
-                time(mode + " SQL query of " + size + " rows into records", 9, () -> assertThat(sql.query(Row.class, "SELECT * FROM t").size()).isEqualTo(size));
+                time(
+                        mode + " SQL query of " + size + " rows into records",
+                        9,
+                        () -> assertThat(sql.query(Row.class, "SELECT * FROM t").size())
+                                .isEqualTo(size));
                 if (mode == SqlMode.LOCAL) {
                     jdbc(sql, size);
                 }
@@ -179,31 +199,56 @@ public final class Features {
     private static void state(LocalEngine engine, int size) throws Exception {
         AtomicReference<Context> started = new AtomicReference<>();
         Semaphore ticks = new Semaphore(0);
-        EnvoyConfig config = engine.config().pool(Engines.newPool()).actor(TypedActor.builder(Box.class, context -> {
-            started.set(context);
-            return new Box() {
-                @Override public void wake() {}
+        EnvoyConfig config = engine.config()
+                .pool(Engines.newPool())
+                .actor(TypedActor.builder(Box.class, context -> {
+                            started.set(context);
+                            return new Box() {
+                                @Override
+                                public void wake() {}
 
-                @Override public void tick() { ticks.release(); }
-            };
-        }).neverIdle().build()).build();
-        try (EnvoyClient envoy = EnvoyClient.start(config); ActorClient actors = ActorClient.create(config)) {
+                                @Override
+                                public void tick() {
+                                    ticks.release();
+                                }
+                            };
+                        })
+                        .neverIdle()
+                        .build())
+                .build();
+        try (EnvoyClient envoy = EnvoyClient.start(config);
+                ActorClient actors = ActorClient.create(config)) {
             ActorHandle<Box> box = actors.directory(Box.class).create();
             box.proxy().wake();
             Context first = started.get();
             List<Row> filled = first.inTurn(() -> first.stateList("rows", Row.class));
-            time("state list: add " + size + " items, 100 to a turn", 1, () -> IntStream.range(0, size / 100).forEach(i -> first.inTurn(() -> filled.addAll(Collections.nCopies(100, new Row(i, TEXT))))));
+            time(
+                    "state list: add " + size + " items, 100 to a turn",
+                    1,
+                    () -> IntStream.range(0, size / 100)
+                            .forEach(i ->
+                                    first.inTurn(() -> filled.addAll(Collections.nCopies(100, new Row(i, TEXT))))));
             envoy.sleep(box.id());
             await().until(() -> envoy.actors().isEmpty());
             time("state list: wake with " + size + " items", 1, box.proxy()::wake);
             Context context = started.get();
             List<Row> rows = context.inTurn(() -> context.stateList("rows", Row.class));
-            time("state list: durable append to " + size + " items", 99, () -> context.inTurn(() -> rows.add(new Row(0, TEXT))));
-            time("state list: read all " + size + " items", 1, () -> context.inTurn(() -> rows.stream().mapToLong(Row::id).sum()));
+            time(
+                    "state list: durable append to " + size + " items",
+                    99,
+                    () -> context.inTurn(() -> rows.add(new Row(0, TEXT))));
+            time(
+                    "state list: read all " + size + " items",
+                    1,
+                    () -> context.inTurn(() -> rows.stream().mapToLong(Row::id).sum()));
             State<String> value = context.inTurn(() -> context.state("value", String.class, ""));
-            time("state value: save " + size * 50 / 1000 + " kB", 5, () -> context.runInTurn(() -> value.set(System.nanoTime() + "x".repeat(size * 50))));
+            time(
+                    "state value: save " + size * 50 / 1000 + " kB",
+                    5,
+                    () -> context.runInTurn(() -> value.set(System.nanoTime() + "x".repeat(size * 50))));
             int count = size / 10;
-            Consumer<Duration> schedule = delay -> context.runInTurn(() -> IntStream.range(0, count).forEach(i -> context.schedule(Box.class).after(delay, Box::tick)));
+            Consumer<Duration> schedule = delay -> context.runInTurn(() -> IntStream.range(0, count)
+                    .forEach(i -> context.schedule(Box.class).after(delay, Box::tick)));
             time("schedules: add " + count + " in one turn", 1, () -> schedule.accept(Duration.ofDays(1)));
             time("schedules: list " + count, 1, () -> context.inTurn(context::schedules));
             time("schedules: add and run " + count, 1, () -> {
@@ -214,8 +259,12 @@ public final class Features {
     }
 
     private static void subscribers(LocalEngine engine, int count) throws Exception {
-        EnvoyConfig config = engine.config().pool(Engines.newPool()).actor(TypedActor.of(Ledger.class, LedgerActor::new)).build();
-        try (EnvoyClient envoy = EnvoyClient.start(config); ActorClient actors = ActorClient.create(config)) {
+        EnvoyConfig config = engine.config()
+                .pool(Engines.newPool())
+                .actor(TypedActor.of(Ledger.class, LedgerActor::new))
+                .build();
+        try (EnvoyClient envoy = EnvoyClient.start(config);
+                ActorClient actors = ActorClient.create(config)) {
             ActorHandle<Ledger> ledger = actors.directory(Ledger.class).create();
             Semaphore heard = new Semaphore(0);
             List<ActorConnection<Ledger>> connections = new ArrayList<>();
@@ -235,13 +284,16 @@ public final class Features {
     /** Both callers run in processes of their own, so that each one's CPU can be read. */
     private static void caller(LocalEngine engine) throws Exception {
         String pool = Engines.newPool();
-        try (ChildHost host = ChildHost.start(ProbeHost.class, engine, pool); ActorClient actors = ActorClient.create(engine.config().pool(pool).build())) {
+        try (ChildHost host = ChildHost.start(ProbeHost.class, engine, pool);
+                ActorClient actors =
+                        ActorClient.create(engine.config().pool(pool).build())) {
             ActorHandle<Room> room = actors.directory(Room.class).create();
             try (ActorConnection<Room> connection = room.connect()) {
                 calls("Java caller, HTTP", room.proxy(), 2000);
                 calls("Java caller, connection", connection.proxy(), 40_000);
             }
-            System.out.print(Node.run("node", "--input-type=module", "-e", """
+            System.out.print(
+                    Node.run("node", "--input-type=module", "-e", """
                     import { createClient } from "rivetkit/client";
                     const [endpoint, token, id] = process.argv.slice(1);
                     const room = createClient({ endpoint, token }).room.getForId(id);
@@ -253,15 +305,19 @@ public final class Features {
                       console.log(`JavaScript client, ${what}: ${Math.round((performance.now() - start) * 1000 / count)} us a call, ${Math.round((user + system) / count)} us of CPU`);
                     }
                     process.exit(0);
-                    """, engine.endpoint(), engine.token(), room.id()).getValue());
+                    """, engine.endpoint(), engine.token(), room.id())
+                            .getValue());
         }
     }
 
     private static void calls(String what, Room room, int count) {
-        LongSupplier cpu = () -> ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
+        LongSupplier cpu = () ->
+                ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
         IntStream.range(0, count).forEach(i -> room.echo(TEXT));
         long[] before = {System.nanoTime(), cpu.getAsLong()};
         IntStream.range(0, count).forEach(i -> room.echo(TEXT));
-        System.out.printf("%s: %d us a call, %d us of CPU%n", what, (System.nanoTime() - before[0]) / 1000 / count, (cpu.getAsLong() - before[1]) / 1000 / count);
+        System.out.printf(
+                "%s: %d us a call, %d us of CPU%n",
+                what, (System.nanoTime() - before[0]) / 1000 / count, (cpu.getAsLong() - before[1]) / 1000 / count);
     }
 }

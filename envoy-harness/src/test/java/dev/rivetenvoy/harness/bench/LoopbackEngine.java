@@ -45,8 +45,10 @@ import java.util.concurrent.atomic.AtomicLong;
 /** The least engine that a host will join: one socket, no storage, and no cost to speak of. It shows the host's own limits. */
 public final class LoopbackEngine implements AutoCloseable {
     private static final byte[] EMPTY = {};
-    private static final Map<String, String> HEADERS = Map.of("host", "127.0.0.1:6420", "user-agent", "loopback", "accept", "*/*");
-    private static final Command.PreloadedKv NOTHING_STORED = new Command.PreloadedKv(List.of(), List.of(), List.of(EMPTY));
+    private static final Map<String, String> HEADERS =
+            Map.of("host", "127.0.0.1:6420", "user-agent", "loopback", "accept", "*/*");
+    private static final Command.PreloadedKv NOTHING_STORED =
+            new Command.PreloadedKv(List.of(), List.of(), List.of(EMPTY));
 
     /** Hears one tunnel, on the engine's thread. */
     public interface Listener {
@@ -62,23 +64,20 @@ public final class LoopbackEngine implements AutoCloseable {
     private final Map<Long, Listener> tunnels = new ConcurrentHashMap<>();
     private final AtomicLong tunnelIds = new AtomicLong();
     private final BareWriter scratch = new BareWriter();
-    private final ScheduledExecutorService pinger = Executors.newSingleThreadScheduledExecutor();
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     private volatile Socket socket;
     private DataOutputStream out = new DataOutputStream(OutputStream.nullOutputStream());
 
-    @SuppressWarnings("FutureReturnValueIgnored")
     public LoopbackEngine() throws IOException {
         new Thread(this::serve, "loopback-engine").start();
-        pinger.scheduleAtFixedRate(() -> {
-            send(new ToEnvoy.Ping(0));
-            flush();
-        }, 3, 3, TimeUnit.SECONDS);
+        every(Duration.ofSeconds(3), () -> send(new ToEnvoy.Ping(0)));
     }
 
     /** Starts the probe host in a JVM of its own, and waits until it has joined. */
     public ChildHost host(String... jvmOptions) throws IOException {
         int before = sessions.get();
-        ChildHost host = ChildHost.start(ProbeHost.class, Map.of("RIVET_ENDPOINT", "http://127.0.0.1:" + server.getLocalPort()), jvmOptions);
+        ChildHost host = ChildHost.start(
+                ProbeHost.class, Map.of("RIVET_ENDPOINT", "http://127.0.0.1:" + server.getLocalPort()), jvmOptions);
         awaitCount(sessions, before + 1);
         return host;
     }
@@ -91,20 +90,31 @@ public final class LoopbackEngine implements AutoCloseable {
     public void start(String name, int first, int count) {
         int goal = running.get() + count;
         for (int i = first; i < first + count; i++) {
-            send(new ToEnvoy.Commands(List.of(new CommandWrapper(new Checkpoint(id(i), 0, 1), new Command.Start(name, "key-" + i, 1, null, List.of(), NOTHING_STORED)))));
+            send(new ToEnvoy.Commands(List.of(new CommandWrapper(
+                    new Checkpoint(id(i), 0, 1),
+                    new Command.Start(name, "key-" + i, 1, null, List.of(), NOTHING_STORED)))));
         }
         flush();
         awaitCount(running, goal);
     }
 
-    public void get(int actor, String path, Listener listener) {
+    @SuppressWarnings("FutureReturnValueIgnored")
+public void every(Duration period, Runnable task) {
+timer.scheduleAtFixedRate(() -> { task.run(); flush(); }, period.toNanos(), period.toNanos(), TimeUnit.NANOSECONDS);
+}
+
+/** Returns the tunnel's id. */
+public long get(int actor, String path, Listener listener) {
         long tunnel = open(listener);
         send(tunnel, 0, new TunnelDown.RequestStart(id(actor), 0L, "GET", path, HEADERS, null, true, true));
-        send(tunnel, 1, new TunnelDown.RequestChunk(EMPTY, true));
+        send(tunnel, 1, new TunnelDown.RequestChunk(EMPTY, true)); return tunnel;
     }
 
     public void socket(int actor, String path, String protocols, Listener listener) {
-        send(open(listener), 0, new TunnelDown.SocketOpen(id(actor), 0L, path, Map.of("sec-websocket-protocol", protocols)));
+        send(
+                open(listener),
+                0,
+                new TunnelDown.SocketOpen(id(actor), 0L, path, Map.of("sec-websocket-protocol", protocols)));
     }
 
     public void send(long tunnel, int index, TunnelDown message) {
@@ -126,7 +136,7 @@ public final class LoopbackEngine implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        pinger.shutdownNow();
+        timer.shutdownNow();
         server.close();
         cut();
     }
@@ -173,23 +183,27 @@ public final class LoopbackEngine implements AutoCloseable {
 
     private void session(Socket accepted) throws IOException, NoSuchAlgorithmException {
         // Whatever the input so far has caused goes out before the next wait.
-        DataInputStream in = new DataInputStream(new BufferedInputStream(new FilterInputStream(accepted.getInputStream()) {
-            @Override
-            public int read(byte[] into, int offset, int length) throws IOException {
-                flush();
-                return super.read(into, offset, length);
-            }
-        }, 1 << 16));
+        DataInputStream in = new DataInputStream(new BufferedInputStream(
+                new FilterInputStream(accepted.getInputStream()) {
+                    @Override
+                    public int read(byte[] into, int offset, int length) throws IOException {
+                        flush();
+                        return super.read(into, offset, length);
+                    }
+                },
+                1 << 16));
         StringBuilder head = new StringBuilder();
         while (head.indexOf("\r\n\r\n") < 0) {
             head.append((char) in.readUnsignedByte());
         }
         String key = head.toString().replaceFirst("(?is).*sec-websocket-key: (\\S+).*", "$1");
-        byte[] proof = MessageDigest.getInstance("SHA-1").digest((key + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11").getBytes(US_ASCII));
+        byte[] proof = MessageDigest.getInstance("SHA-1")
+                .digest((key + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11").getBytes(US_ASCII));
         synchronized (this) {
             out = new DataOutputStream(new BufferedOutputStream(accepted.getOutputStream(), 1 << 16));
-            out.writeBytes("HTTP/1.1 101 OK\r\nupgrade: websocket\r\nconnection: upgrade\r\nsec-websocket-protocol: rivet\r\nsec-websocket-accept: "
-                    + Base64.getEncoder().encodeToString(proof) + "\r\n\r\n");
+            out.writeBytes(
+                    "HTTP/1.1 101 OK\r\nupgrade: websocket\r\nconnection: upgrade\r\nsec-websocket-protocol: rivet\r\nsec-websocket-accept: "
+                            + Base64.getEncoder().encodeToString(proof) + "\r\n\r\n");
         }
         while ((in.readUnsignedByte() & 0x0F) == 2) {
             int length = in.readUnsignedByte() & 0x7F;
@@ -206,24 +220,34 @@ public final class LoopbackEngine implements AutoCloseable {
 
     private void received(ToRivet message) {
         if (message instanceof ToRivet.Tunnel tunnel) {
-            boolean last = tunnel.message() instanceof TunnelUp.ResponseStart start ? !start.stream() : tunnel.message() instanceof TunnelUp.ResponseChunk chunk && chunk.finish();
-            (last ? tunnels.remove(tunnel.tunnelId()) : tunnels.get(tunnel.tunnelId())).heard(tunnel.tunnelId(), tunnel.message());
+            boolean last = tunnel.message() instanceof TunnelUp.ResponseStart start
+                    ? !start.stream()
+                    : tunnel.message() instanceof TunnelUp.ResponseChunk chunk && chunk.finish();
+            (last ? tunnels.remove(tunnel.tunnelId()) : tunnels.get(tunnel.tunnelId()))
+                    .heard(tunnel.tunnelId(), tunnel.message());
         } else if (message instanceof ToRivet.Metadata) {
             send(new ToEnvoy.Init(120_000, 30_000, 32 << 20));
             sessions.incrementAndGet();
         } else if (message instanceof ToRivet.Kv kv) {
-            send(new ToEnvoy.Kv(kv.requestId(), kv.request() instanceof KvRequest.Put ? new KvResponse.Stored() : new KvResponse.Scanned(List.of(), List.of(), List.of())));
+            send(new ToEnvoy.Kv(
+                    kv.requestId(),
+                    kv.request() instanceof KvRequest.Put
+                            ? new KvResponse.Stored()
+                            : new KvResponse.Scanned(List.of(), List.of(), List.of())));
         } else if (message instanceof ToRivet.AckCommands acks) {
             commandAcks.addAndGet(acks.checkpoints().size());
         } else if (message instanceof ToRivet.Events batch) {
-            send(new ToEnvoy.AckEvents(batch.events().stream().map(EventWrapper::checkpoint).toList()));
+            send(new ToEnvoy.AckEvents(
+                    batch.events().stream().map(EventWrapper::checkpoint).toList()));
             batch.events().forEach(this::happened);
         }
     }
 
     private void happened(EventWrapper event) {
         if (event.event() instanceof Event.SleepIntent) {
-            send(new ToEnvoy.Commands(List.of(new CommandWrapper(new Checkpoint(event.checkpoint().actorId(), 0, 2), new Command.Stop(Command.StopCause.SLEEP_INTENT)))));
+            send(new ToEnvoy.Commands(List.of(new CommandWrapper(
+                    new Checkpoint(event.checkpoint().actorId(), 0, 2),
+                    new Command.Stop(Command.StopCause.SLEEP_INTENT)))));
         } else if (event.event() instanceof Event.Running) {
             running.incrementAndGet();
         } else if (event.event() instanceof Event.Stopped end && end.ok()) {

@@ -15,17 +15,22 @@ import dev.rivetenvoy.protocol.ToEnvoy;
 import dev.rivetenvoy.protocol.ToRivet;
 import dev.rivetenvoy.protocol.TunnelDown;
 import dev.rivetenvoy.protocol.TunnelUp;
-import io.micrometer.core.instrument.Measurement;
 import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
 
 /** JMH benchmarks of the envoy codec, and of an action from its message's bytes to its answer's. */
 @BenchmarkMode(Mode.AverageTime)
@@ -51,9 +56,23 @@ public class Micro {
 
         @Setup
         public void prepare() {
-            Map<String, String> headers = Map.of("host", "127.0.0.1:6420", "content-type", "application/json", "content-length", "" + bytes);
+            Map<String, String> headers =
+                    Map.of("host", "127.0.0.1:6420", "content-type", "application/json", "content-length", "" + bytes);
             response = new ToRivet.Tunnel(1, 0, new TunnelUp.ResponseStart(200, headers, new byte[bytes], false));
-            EnvoyCodec.encode(new ToEnvoy.Tunnel(1, 0, new TunnelDown.RequestStart("a".repeat(30), 0L, "POST", "/request/echo", headers, new byte[bytes], false, true)), out);
+            EnvoyCodec.encode(
+                    new ToEnvoy.Tunnel(
+                            1,
+                            0,
+                            new TunnelDown.RequestStart(
+                                    "a".repeat(30),
+                                    0L,
+                                    "POST",
+                                    "/request/echo",
+                                    headers,
+                                    new byte[bytes],
+                                    false,
+                                    true)),
+                    out);
             request = ByteBuffer.wrap(out.toByteArray());
         }
     }
@@ -76,8 +95,14 @@ public class Micro {
             contract = new Contracts(null).actions(Store.class);
             encoding = Encoding.named(name).orElseThrow();
             Signature method = contract.find(records == 0 ? "text" : "records");
-            List<?> arguments = method.writeArguments(new Object[] {records == 0 ? "x".repeat(128) : Collections.nCopies(records, new Room.Message(1, "ann", "Hello there", 1L << 40))});
-            Object tree = Map.of("body", Map.of("tag", "ActionRequest", "val", Map.of("id", 1L, "name", method.name(), "args", arguments)));
+            List<?> arguments = method.writeArguments(new Object[] {
+                records == 0
+                        ? "x".repeat(128)
+                        : Collections.nCopies(records, new Room.Message(1, "ann", "Hello there", 1L << 40))
+            });
+            Object tree = Map.of(
+                    "body",
+                    Map.of("tag", "ActionRequest", "val", Map.of("id", 1L, "name", method.name(), "args", arguments)));
             message = switch (encoding) {
                 case JSON -> JsonTrees.write(tree, true);
                 case CBOR -> CborWriter.write(tree);
@@ -85,9 +110,15 @@ public class Micro {
             };
         }
 
-        @Override public String text(String text) { return text; }
+        @Override
+        public String text(String text) {
+            return text;
+        }
 
-        @Override public List<Room.Message> records(List<Room.Message> messages) { return messages; }
+        @Override
+        public List<Room.Message> records(List<Room.Message> messages) {
+            return messages;
+        }
     }
 
     @Benchmark
@@ -106,6 +137,7 @@ public class Micro {
     public Object dispatch(Call call) throws Exception {
         Frame.ActionRequest request = (Frame.ActionRequest) call.encoding.readFrame(call.message);
         Signature method = call.contract.find(request.name());
-        return call.encoding.write(new Frame.ActionResponse(request.id(), method.writeResult(method.invoke(call, method.readArguments(request.args(), true)))));
+        return call.encoding.write(new Frame.ActionResponse(
+                request.id(), method.writeResult(method.invoke(call, method.readArguments(request.args(), true)))));
     }
 }

@@ -53,9 +53,18 @@ public final class Soak {
                 while (true) {
                     LockSupport.parkNanos(TimeUnit.MINUTES.toNanos(1));
                     System.gc();
-                    System.out.printf("holds %d KiB of heap, %d KiB direct, %d threads%n", ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 10,
-                            ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream().mapToLong(BufferPoolMXBean::getMemoryUsed).sum()
-                                    + Math.max(0, io.netty.util.internal.PlatformDependent.usedDirectMemory()) >> 10, Thread.activeCount());
+                    System.out.printf(
+                            "holds %d KiB of heap, %d KiB direct, %d threads%n",
+                            ManagementFactory.getMemoryMXBean()
+                                            .getHeapMemoryUsage()
+                                            .getUsed()
+                                    >> 10,
+                            ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
+                                                    .mapToLong(BufferPoolMXBean::getMemoryUsed)
+                                                    .sum()
+                                            + Math.max(0, io.netty.util.internal.PlatformDependent.usedDirectMemory())
+                                    >> 10,
+                            Thread.activeCount());
                 }
             });
             watcher.setDaemon(true);
@@ -89,21 +98,32 @@ public final class Soak {
 
     private void run(Duration length) throws Exception {
         Random random = new Random(1);
-        try (engine; Relay steadyLink = new Relay(engine.port()); Relay otherLink = new Relay(engine.port()); ChildHost steady = host(steadyLink);
-                ActorClient actors = ActorClient.create(engine.config().pool(pool).build())) {
+        try (engine;
+                Relay steadyLink = new Relay(engine.port());
+                Relay otherLink = new Relay(engine.port());
+                ChildHost steady = host(steadyLink);
+                ActorClient actors =
+                        ActorClient.create(engine.config().pool(pool).build())) {
             ChildHost other = host(otherLink);
             new Gateway(engine).awaitHosts(pool, 2);
             for (int i = 0; i < PROBES; i++) {
                 probes.add(new Gateway(engine).create(pool, "probe"));
-                assertThat(probes.get(i).post("/sql", "{\"sql\":\"CREATE TABLE t (n, pad)\"}").statusCode()).isEqualTo(200);
+                assertThat(probes.get(i)
+                                .post("/sql", "{\"sql\":\"CREATE TABLE t (n, pad)\"}")
+                                .statusCode())
+                        .isEqualTo(200);
             }
-            IntStream.range(0, ROOMS).forEach(i -> rooms.add(actors.directory(Room.class).create()));
-            List<Thread> workers = IntStream.range(0, 16).mapToObj(seed -> new Thread(() -> work(new Random(seed)))).toList();
+            IntStream.range(0, ROOMS)
+                    .forEach(i -> rooms.add(actors.directory(Room.class).create()));
+            List<Thread> workers = IntStream.range(0, 16)
+                    .mapToObj(seed -> new Thread(() -> work(new Random(seed))))
+                    .toList();
             workers.forEach(Thread::start);
             Map<String, Integer> faults = new TreeMap<>();
             for (Instant end = Instant.now().plus(length); Instant.now().isBefore(end); ) {
                 Thread.sleep(10_000 + random.nextInt(15_000));
-                String fault = List.of("cuts", "cuts", "kills", "rolling restarts").get(random.nextInt(4));
+                String fault =
+                        List.of("cuts", "cuts", "kills", "rolling restarts").get(random.nextInt(4));
                 faults.merge(fault, 1, Integer::sum);
                 if (fault.equals("cuts")) {
                     (random.nextBoolean() ? steadyLink : otherLink).cut();
@@ -117,7 +137,9 @@ public final class Soak {
                 worker.join();
             }
             audit();
-            System.out.println(faults + "; " + acknowledged.values().stream().mapToInt(Set::size).sum() + " acknowledged writes, all there exactly once; " + failed + " calls failed");
+            System.out.println(faults + "; "
+                    + acknowledged.values().stream().mapToInt(Set::size).sum()
+                    + " acknowledged writes, all there exactly once; " + failed + " calls failed");
             steady.log().lines().filter(line -> line.startsWith("holds")).forEach(System.out::println);
             retire(other, false);
             retire(steady, false);
@@ -133,7 +155,10 @@ public final class Soak {
             } else {
                 host.terminate();
             }
-            host.log().lines().filter(line -> line.contains("LEAK") || line.contains("internal error")).forEach(leaks::add);
+            host.log()
+                    .lines()
+                    .filter(line -> line.contains("LEAK") || line.contains("internal error"))
+                    .forEach(leaks::add);
         }
     }
 
@@ -152,9 +177,22 @@ public final class Soak {
                             socket.ask(number);
                         }
                     }
-                    case 3, 4, 5, 6, 7, 8 -> record("kv" + index, number, probe.call("PUT", "/kv/" + number, "x").statusCode() == 204);
-                    case 9, 10, 11, 12, 13, 14 -> record("sql" + index, number, probe.post("/sql", insert).statusCode() == 200);
-                    default -> record("room" + index % ROOMS, number, rooms.get(index % ROOMS).proxy().post(number).text().equals(number));
+                    case 3, 4, 5, 6, 7, 8 ->
+                        record(
+                                "kv" + index,
+                                number,
+                                probe.call("PUT", "/kv/" + number, "x").statusCode() == 204);
+                    case 9, 10, 11, 12, 13, 14 ->
+                        record("sql" + index, number, probe.post("/sql", insert).statusCode() == 200);
+                    default ->
+                        record(
+                                "room" + index % ROOMS,
+                                number,
+                                rooms.get(index % ROOMS)
+                                        .proxy()
+                                        .post(number)
+                                        .text()
+                                        .equals(number));
                 }
             } catch (RuntimeException | AssertionError duringAFault) {
                 failed.increment();
@@ -164,7 +202,9 @@ public final class Soak {
 
     private void record(String store, String number, boolean succeeded) {
         if (succeeded) {
-            acknowledged.computeIfAbsent(store, first -> ConcurrentHashMap.newKeySet()).add(number);
+            acknowledged
+                    .computeIfAbsent(store, first -> ConcurrentHashMap.newKeySet())
+                    .add(number);
         } else {
             failed.increment();
         }
@@ -175,16 +215,28 @@ public final class Soak {
         for (int i = 0; i < PROBES; i++) {
             RemoteActor probe = probes.get(i);
             check("kv" + i, () -> List.of(json.readValue(probe.text("/kv"), String[].class)));
-            check("sql" + i, () -> Arrays.stream(json.readValue(probe.post("/sql", "{\"sql\":\"SELECT n FROM t\"}").body(), String[][].class)).map(row -> row[0]).toList());
+            check(
+                    "sql" + i,
+                    () -> Arrays.stream(json.readValue(
+                                    probe.post("/sql", "{\"sql\":\"SELECT n FROM t\"}")
+                                            .body(),
+                                    String[][].class))
+                            .map(row -> row[0])
+                            .toList());
         }
         for (int i = 0; i < ROOMS; i++) {
             Room room = rooms.get(i).proxy();
-            check("room" + i, () -> room.history().stream().map(Room.Message::text).toList());
+            check(
+                    "room" + i,
+                    () -> room.history().stream().map(Room.Message::text).toList());
         }
     }
 
     private void check(String store, Callable<List<String>> read) {
-        List<String> stored = await().atMost(Duration.ofMinutes(2)).pollDelay(Duration.ZERO).ignoreExceptions().until(read, Objects::nonNull);
+        List<String> stored = await().atMost(Duration.ofMinutes(2))
+                .pollDelay(Duration.ZERO)
+                .ignoreExceptions()
+                .until(read, Objects::nonNull);
         assertThat(stored).as(store).doesNotHaveDuplicates().containsAll(acknowledged.getOrDefault(store, Set.of()));
     }
 }

@@ -36,7 +36,8 @@ public final class Hosted implements AutoCloseable {
         this.engine = engine;
         this.mode = mode;
         link = new Relay(engine.port());
-        config = settings.apply(engine.config().endpoint(link.endpoint()).pool(pool)).build();
+        config = settings.apply(engine.config().endpoint(link.endpoint()).pool(pool))
+                .build();
         envoy = start();
         actor = new Gateway(engine).create(pool, "probe");
     }
@@ -46,7 +47,9 @@ public final class Hosted implements AutoCloseable {
     /** Returns the context of the running generation, waking the actor if need be. */
     public ActorContext context() {
         if (context == null || context.isStopping()) {
-            await().atMost(Gateway.TIMEOUT).pollDelay(Duration.ZERO).until(() -> actor.get("/ping").statusCode() == 200 && !context.isStopping());
+            await().atMost(Gateway.TIMEOUT)
+                    .pollDelay(Duration.ZERO)
+                    .until(() -> actor.get("/ping").statusCode() == 200 && !context.isStopping());
         }
         return context;
     }
@@ -78,10 +81,13 @@ public final class Hosted implements AutoCloseable {
     }
 
     private EnvoyClient start() {
-        EnvoyClient started = EnvoyClient.start(config.toBuilder().actor(ActorType.of("probe", given -> {
-            context = given;
-            return new Probe(given);
-        }).sql(mode.get())).build());
+        EnvoyClient started = EnvoyClient.start(config.toBuilder()
+                .actor(ActorType.of("probe", given -> {
+                            context = given;
+                            return new Probe(given);
+                        })
+                        .sql(mode.get()))
+                .build());
         started.started().orTimeout(1, TimeUnit.MINUTES).join();
         return started;
     }

@@ -28,7 +28,10 @@ public final class Node {
     /** Starts the official SDK's host. */
     public static Process peer(LocalEngine engine, String pool) throws IOException, InterruptedException {
         install();
-        ProcessBuilder host = new ProcessBuilder("node", "host.mjs").directory(FOLDER.toFile()).redirectErrorStream(true).redirectOutput(FOLDER.resolve(pool + ".log").toFile());
+        ProcessBuilder host = new ProcessBuilder("node", "host.mjs")
+                .directory(FOLDER.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(FOLDER.resolve(pool + ".log").toFile());
         host.environment().putAll(ChildHost.environment(engine, pool));
         host.environment().putAll(Map.of("NODE_ENV", "production", "RIVET__TELEMETRY__ENABLED", "false"));
         Process started = host.start();
@@ -41,16 +44,27 @@ public final class Node {
         if (!installed) {
             Files.createDirectories(FOLDER);
             for (String file : List.of("package.json", "peer/host.mjs", "peer/probe.mjs", "peer/room.mjs")) {
-                Files.copy(Path.of("acceptance", file), FOLDER.resolve(Path.of(file).getFileName()), StandardCopyOption.REPLACE_EXISTING);
+                Files.copy(
+                        Path.of("acceptance", file),
+                        FOLDER.resolve(Path.of(file).getFileName()),
+                        StandardCopyOption.REPLACE_EXISTING);
             }
-            Map.Entry<Integer, String> npm = finish(new ProcessBuilder("npm", "install", "--prefer-offline", "--no-audit", "--no-fund", "--no-package-lock", "typescript@7.1.2"));
+            Map.Entry<Integer, String> npm = finish(new ProcessBuilder(
+                    "npm",
+                    "install",
+                    "--prefer-offline",
+                    "--no-audit",
+                    "--no-fund",
+                    "--no-package-lock",
+                    "typescript@7.1.2"));
             assertThat(npm.getKey()).as(npm.getValue()).isZero();
             installed = true;
         }
     }
 
     private static Map.Entry<Integer, String> finish(ProcessBuilder command) throws IOException, InterruptedException {
-        Process process = command.directory(FOLDER.toFile()).redirectErrorStream(true).start();
+        Process process =
+                command.directory(FOLDER.toFile()).redirectErrorStream(true).start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         return Map.entry(process.waitFor(), output);
     }

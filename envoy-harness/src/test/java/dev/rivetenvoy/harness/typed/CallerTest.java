@@ -38,7 +38,6 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -61,19 +60,31 @@ class CallerTest {
     private static void findsCreatesListsAndDestroys(TestHost host) {
         ActorDirectory<Room> rooms = host.register(Room.class, RoomActor::new);
         assertThat(code(rooms.get("nobody").proxy()::info)).isEqualTo("actor.not_found");
-        List<List<String>> keys = List.of(List.of("a b+é"), List.of("a", "b"), List.of("a,b"), List.of("a/b", "", "\\"));
+        List<List<String>> keys =
+                List.of(List.of("a b+é"), List.of("a", "b"), List.of("a,b"), List.of("a/b", "", "\\"));
         for (List<String> key : keys) {
-            assertThat(rooms.getOrCreate(key.toArray(String[]::new)).proxy().info().key()).isEqualTo(key);
+            assertThat(rooms.getOrCreate(key.toArray(String[]::new))
+                            .proxy()
+                            .info()
+                            .key())
+                    .isEqualTo(key);
         }
         assertThat(rooms.list().map(ActorInfo::key)).containsExactlyInAnyOrderElementsOf(keys);
         ActorHandle<Room> made = rooms.withInput(Map.of("topic", "tea")).create("made");
-        assertThat(rooms.withParams(Map.of("name", "Zoë (😀)")).byId(made.id()).async(room -> room.post("hi")).join().from()).isEqualTo("Zoë (😀)");
+        assertThat(rooms.withParams(Map.of("name", "Zoë (😀)"))
+                        .byId(made.id())
+                        .async(room -> room.post("hi"))
+                        .join()
+                        .from())
+                .isEqualTo("Zoë (😀)");
         assertThat(rooms.get("made").proxy().info().topic()).isEqualTo("tea");
         assertThat(code(() -> rooms.create("made"))).isEqualTo("actor.duplicate_key");
         ActorHandle<Room> resolved = rooms.getOrCreate("a,b");
         resolved.proxy().visit();
         resolved.destroy();
-        await().atMost(Duration.ofMinutes(1)).ignoreExceptions().until(() -> resolved.proxy().visit() == 1);
+        await().atMost(Duration.ofMinutes(1))
+                .ignoreExceptions()
+                .until(() -> resolved.proxy().visit() == 1);
     }
 
     @Test
@@ -92,21 +103,29 @@ class CallerTest {
         ActorDirectory<Room> rooms = host.register(Room.class, RoomActor::new);
         ActorHandle<Room> room = rooms.withParams(Map.of("name", "Zoë (1+1)")).getOrCreate("r");
         List<String> heard = new CopyOnWriteArrayList<>();
-        Room.Events listener = (Room.Events) Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {Room.Events.class}, (proxy, method, arguments) -> {
-            heard.add(method.getName() + " " + arguments[0]);
-            return null;
-        });
+        Room.Events listener = (Room.Events) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Room.Events.class}, (proxy, method, arguments) -> {
+                    heard.add(method.getName() + " " + arguments[0]);
+                    return null;
+                });
         try (ActorConnection<Room> connection = room.connect(Room.Events.class, listener)) {
             connection.onReconnect(() -> heard.add("again " + connection.proxy().members()));
-            assertThat(IntStream.range(0, 200).mapToObj(i -> connection.async(Room::visit)).toList().stream().map(CompletableFuture::join)).isSorted().doesNotHaveDuplicates();
+            assertThat(IntStream.range(0, 200).mapToObj(i -> connection.async(Room::visit)).toList().stream()
+                            .map(CompletableFuture::join))
+                    .isSorted()
+                    .doesNotHaveDuplicates();
             host.crash();
             await().atMost(Duration.ofMinutes(1)).until(() -> heard.contains("again [Zoë (1+1)]"));
             room.proxy().shout("hey");
-            await().untilAsserted(() -> assertThat(heard).startsWith("welcome Zoë (1+1)").endsWith("shout hey"));
-            try (ActorConnection<Room> byId = rooms.byId(room.id()).connect()) { assertThat(byId.proxy().visit()).isEqualTo(201); }
-assertThatThrownBy(() -> connection.async(each -> each.visit() + 1)).hasMessageContaining("untouched");
+            await().untilAsserted(() ->
+                    assertThat(heard).startsWith("welcome Zoë (1+1)").endsWith("shout hey"));
+            try (ActorConnection<Room> byId = rooms.byId(room.id()).connect()) {
+                assertThat(byId.proxy().visit()).isEqualTo(201);
+            }
+            assertThatThrownBy(() -> connection.async(each -> each.visit() + 1)).hasMessageContaining("untouched");
         }
-        ActorConnection<Room> banned = rooms.withParams(Map.of("name", "banned")).get("r").connect();
+        ActorConnection<Room> banned =
+                rooms.withParams(Map.of("name", "banned")).get("r").connect();
         assertThat(code(banned.proxy()::info)).isEqualTo("user.banned");
         assertThatThrownBy(banned.closed()::join).hasMessageContaining("You are banned");
     }
@@ -115,19 +134,30 @@ assertThatThrownBy(() -> connection.async(each -> each.visit() + 1)).hasMessageC
     void aScopedTokenReachesOneActor(TestHost host) {
         ActorDirectory<Room> rooms = host.register(Room.class, RoomActor::new);
         ActorHandle<Room> mine = rooms.getOrCreate("mine");
-        try (ActorClient browser = ActorClient.create(host.config().toBuilder().token(mine.issueToken(Duration.ofMinutes(5))).build())) {
-            assertThat(browser.directory(Room.class).byId(mine.id()).proxy().visit()).isOne();
-            assertThat(code(browser.directory(Room.class).byId(rooms.getOrCreate("other").id()).proxy()::visit)).isEqualTo("auth.insufficient_permissions");
+        try (ActorClient browser = ActorClient.create(host.config().toBuilder()
+                .token(mine.issueToken(Duration.ofMinutes(5)))
+                .build())) {
+            assertThat(browser.directory(Room.class).byId(mine.id()).proxy().visit())
+                    .isOne();
+            assertThat(code(browser.directory(Room.class)
+                            .byId(rooms.getOrCreate("other").id())
+                            .proxy()::visit))
+                    .isEqualTo("auth.insufficient_permissions");
         }
     }
 
     @Test
     void rawHandlersShareTheStateAndTheConnectHook(TestHost host) throws Exception {
-        String id = host.register(Ledger.class, LedgerActor::new).getOrCreate("a").id();
+        String id =
+                host.register(Ledger.class, LedgerActor::new).getOrCreate("a").id();
         HttpClient http = HttpClient.newHttpClient();
         HttpRequest.BodyPublisher none = HttpRequest.BodyPublishers.noBody();
-        assertThat(http.send(host.request(id, "/").POST(none).build(), HttpResponse.BodyHandlers.ofString()).body()).isEqualTo("1");
-        assertThat(http.send(host.request(id, "/?banned").POST(none).build(), HttpResponse.BodyHandlers.ofString()).body()).contains("Go away");
+        assertThat(http.send(host.request(id, "/").POST(none).build(), HttpResponse.BodyHandlers.ofString())
+                        .body())
+                .isEqualTo("1");
+        assertThat(http.send(host.request(id, "/?banned").POST(none).build(), HttpResponse.BodyHandlers.ofString())
+                        .body())
+                .contains("Go away");
         BlockingQueue<String> heard = new LinkedBlockingQueue<>();
         java.net.http.WebSocket.Listener listener = new java.net.http.WebSocket.Listener() {
             @Override
@@ -142,7 +172,10 @@ assertThatThrownBy(() -> connection.async(each -> each.visit() + 1)).hasMessageC
                 return null;
             }
         };
-        host.webSocket(id, "/?banned", listener).sendText("no", true).exceptionally(closed -> null).join();
+        host.webSocket(id, "/?banned", listener)
+                .sendText("no", true)
+                .exceptionally(closed -> null)
+                .join();
         assertThat(heard.take()).isEqualTo("user.banned");
         host.webSocket(id, "/", listener).sendText("line ", true).join();
         assertThat(heard.take()).isEqualTo("line 2");
@@ -151,21 +184,39 @@ assertThatThrownBy(() -> connection.async(each -> each.visit() + 1)).hasMessageC
     @Test
     void actorsCallEachOtherInACircleWithinOneTrace(TestHost host) {
         Queue<MutableSpan> spans = new ConcurrentLinkedQueue<>();
-        try (brave.Tracing tracing = brave.Tracing.newBuilder().propagationFactory(new W3CPropagation()).supportsJoin(false).addSpanHandler(new SpanHandler() {
-            @Override public boolean end(TraceContext context, MutableSpan span, Cause cause) { return spans.add(span); }
-        }).build()) {
-            BraveTracer tracer = new BraveTracer(tracing.tracer(), new BraveCurrentTraceContext(tracing.currentTraceContext()));
+        try (brave.Tracing tracing = brave.Tracing.newBuilder()
+                .propagationFactory(new W3CPropagation())
+                .supportsJoin(false)
+                .addSpanHandler(new SpanHandler() {
+                    @Override
+                    public boolean end(TraceContext context, MutableSpan span, Cause cause) {
+                        return spans.add(span);
+                    }
+                })
+                .build()) {
+            BraveTracer tracer =
+                    new BraveTracer(tracing.tracer(), new BraveCurrentTraceContext(tracing.currentTraceContext()));
             BravePropagator propagator = new BravePropagator(tracing);
             ObservationRegistry registry = ObservationRegistry.create();
-            registry.observationConfig().observationHandler(new ObservationHandler.FirstMatchingCompositeObservationHandler(
-                    new PropagatingSenderTracingObservationHandler<>(tracer, propagator), new PropagatingReceiverTracingObservationHandler<>(tracer, propagator),
-                    new DefaultTracingObservationHandler(tracer)));
+            registry.observationConfig()
+                    .observationHandler(new ObservationHandler.FirstMatchingCompositeObservationHandler(
+                            new PropagatingSenderTracingObservationHandler<>(tracer, propagator),
+                            new PropagatingReceiverTracingObservationHandler<>(tracer, propagator),
+                            new DefaultTracingObservationHandler(tracer)));
             host.configure(settings -> settings.observationRegistry(registry)).register(Ledger.class, LedgerActor::new);
-            try (ActorClient traced = ActorClient.create(host.config().toBuilder().observationRegistry(registry).build())) {
+            try (ActorClient traced = ActorClient.create(
+                    host.config().toBuilder().observationRegistry(registry).build())) {
                 Ledger ledger = traced.getOrCreate(Ledger.class, "A");
                 assertThat(ledger.askOther("B", 3)).isEqualTo("ABAB");
-                await().untilAsserted(() -> assertThat(spans).filteredOn(span -> span.name().contains("ledger")).hasSize(12).extracting(MutableSpan::traceId).containsOnly(
-                        spans.stream().filter(span -> span.name().contains("ledger")).findFirst().orElseThrow().traceId()));
+                await().untilAsserted(() -> assertThat(spans)
+                        .filteredOn(span -> span.name().contains("ledger"))
+                        .hasSize(12)
+                        .extracting(MutableSpan::traceId)
+                        .containsOnly(spans.stream()
+                                .filter(span -> span.name().contains("ledger"))
+                                .findFirst()
+                                .orElseThrow()
+                                .traceId()));
                 assertThat(spans).anyMatch(span -> span.name().startsWith("kv"));
             }
         }
@@ -175,14 +226,32 @@ assertThatThrownBy(() -> connection.async(each -> each.visit() + 1)).hasMessageC
     void theOfficialSdksActorsCanBeCalled() throws Exception {
         String pool = Engines.newPool();
         Process peer = Node.peer(Engines.v3(), pool);
-        try (ActorClient actors = ActorClient.create(Engines.v3().config().pool(pool).build())) {
-            ActorHandle<Room> room = actors.directory(Room.class).withInput(Map.of("topic", "tea")).withParams(Map.of("name", "ann")).getOrCreate(pool);
-            Object[] values = {1L, 1.5, 1_700_000_000_000L, "é", null, List.of("$x", 1L), BigInteger.TWO.pow(70), Set.of("a"),  new byte[] {1}};
+        try (ActorClient actors =
+                ActorClient.create(Engines.v3().config().pool(pool).build())) {
+            ActorHandle<Room> room = actors.directory(Room.class)
+                    .withInput(Map.of("topic", "tea"))
+                    .withParams(Map.of("name", "ann"))
+                    .getOrCreate(pool);
+            Object[] values = {
+                1L,
+                1.5,
+                1_700_000_000_000L,
+                "é",
+                null,
+                List.of("$x", 1L),
+                BigInteger.TWO.pow(70),
+                Set.of("a"),
+                new byte[] {1}
+            };
             try (ActorConnection<Room> connection = room.connect()) {
                 for (Room calls : List.of(room.proxy(), connection.proxy())) {
                     assertThat(calls.info().topic() + calls.post("hi").from()).isEqualTo("teaann");
                     assertThat(calls.echo(values)).isEqualTo(values);
-                    assertThat(catchThrowableOfType(ActorCallException.class, () -> calls.refuse("no")).metadata(Map.class).orElseThrow().get("reason")).isEqualTo("no");
+                    assertThat(catchThrowableOfType(ActorCallException.class, () -> calls.refuse("no"))
+                                    .metadata(Map.class)
+                                    .orElseThrow()
+                                    .get("reason"))
+                            .isEqualTo("no");
                 }
             }
         } finally {
@@ -202,8 +271,22 @@ assertThatThrownBy(() -> connection.async(each -> each.visit() + 1)).hasMessageC
                 await client.ledger.get("a").addIn("PT1S");
                 """;
         Node.run("true");
-        TypeScript.main(new String[] {Node.FOLDER.resolve("actors.d.ts").toString(), Room.class.getName(), Ledger.class.getName()});
-        String[] tsc = {"npx", "tsc", "--noEmit", "--strict", "--target", "es2022", "--module", "preserve", "--types", "", "caller.ts"};
+        TypeScript.main(new String[] {
+            Node.FOLDER.resolve("actors.d.ts").toString(), Room.class.getName(), Ledger.class.getName()
+        });
+        String[] tsc = {
+            "npx",
+            "tsc",
+            "--noEmit",
+            "--strict",
+            "--target",
+            "es2022",
+            "--module",
+            "preserve",
+            "--types",
+            "",
+            "caller.ts"
+        };
         Files.writeString(Node.FOLDER.resolve("caller.ts"), caller.formatted("\"hi\""));
         assertThat(Node.run(tsc)).isEqualTo(Map.entry(0, ""));
         Files.writeString(Node.FOLDER.resolve("caller.ts"), caller.formatted("42"));

@@ -41,20 +41,24 @@ import org.junit.jupiter.api.Timeout;
 @RivetTest
 class DurabilityTest {
     private static void assertWhole(Ledger.Totals totals) {
-        assertThat(totals).isEqualTo(new Ledger.Totals(totals.lines(), totals.lines(), totals.lines() * (totals.lines() + 1L) / 2, totals.lines()));
+        assertThat(totals)
+                .isEqualTo(new Ledger.Totals(
+                        totals.lines(), totals.lines(), totals.lines() * (totals.lines() + 1L) / 2, totals.lines()));
     }
 
     @Test
     @Timeout(value = 10, unit = TimeUnit.MINUTES)
     void aHostKilledAgainAndAgainLosesNoAnswerAndNoEventAndSavesNoHalfTurn(TestHost test) throws Exception {
-        Map<String, String> environment = ChildHost.environment(test.engine(), test.config().pool());
+        Map<String, String> environment =
+                ChildHost.environment(test.engine(), test.config().pool());
         environment.put("RIVET_NAMESPACE", test.config().namespace());
         ActorHandle<Ledger> ledger = test.actors().directory(Ledger.class).getOrCreate("kills");
         AtomicInteger seen = new AtomicInteger();
         Random random = new Random(3);
         for (int round = 0; round < Integer.getInteger("kills", 5); round++) {
             try (ChildHost host = ChildHost.start(LedgerActor.class, environment);
-                    ActorConnection<Ledger> connection = ledger.connect(Ledger.Events.class, number -> seen.accumulateAndGet(number, Math::max))) {
+                    ActorConnection<Ledger> connection =
+                            ledger.connect(Ledger.Events.class, number -> seen.accumulateAndGet(number, Math::max))) {
                 connection.opened().get(2, TimeUnit.MINUTES);
                 Ledger.Totals found = connection.proxy().totals();
                 assertWhole(found);
@@ -70,15 +74,24 @@ class DurabilityTest {
             }
         }
         test.register(Ledger.class, LedgerActor::new);
-        Ledger.Totals last = await().atMost(Duration.ofMinutes(2)).ignoreExceptions().until(ledger.proxy()::totals, Objects::nonNull);
+        Ledger.Totals last = await().atMost(Duration.ofMinutes(2))
+                .ignoreExceptions()
+                .until(ledger.proxy()::totals, Objects::nonNull);
         assertWhole(last);
         assertThat(last.lines()).isGreaterThanOrEqualTo(seen.get());
-        JsonNode lines = new ObjectMapper().readTree(HttpClient.newHttpClient().send(test.request(ledger.id(), "/").build(), HttpResponse.BodyHandlers.ofString()).body());
-        assertThat(lines.findValuesAsText("number")).isEqualTo(IntStream.rangeClosed(1, last.lines()).mapToObj(Integer::toString).toList());
+        JsonNode lines = new ObjectMapper()
+                .readTree(HttpClient.newHttpClient()
+                        .send(test.request(ledger.id(), "/").build(), HttpResponse.BodyHandlers.ofString())
+                        .body());
+        assertThat(lines.findValuesAsText("number"))
+                .isEqualTo(IntStream.rangeClosed(1, last.lines())
+                        .mapToObj(Integer::toString)
+                        .toList());
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // It ends with the host.
-    private static void keepAdding(ActorConnection<Ledger> connection, int[] size, AtomicInteger seen, CountDownLatch answers) {
+    private static void keepAdding(
+            ActorConnection<Ledger> connection, int[] size, AtomicInteger seen, CountDownLatch answers) {
         connection.async(ledger -> ledger.add(size[0], size[1])).thenAccept(count -> {
             seen.accumulateAndGet(count, Math::max);
             answers.countDown();
@@ -88,14 +101,17 @@ class DurabilityTest {
 
     @Test
     void anActionThatThrowsLeavesNoStateScheduleOrEvent(TestHost host) {
-        ActorHandle<Ledger> ledger = host.register(Ledger.class, LedgerActor::new).getOrCreate("a");
+        ActorHandle<Ledger> ledger =
+                host.register(Ledger.class, LedgerActor::new).getOrCreate("a");
         List<Integer> events = new CopyOnWriteArrayList<>();
         try (ActorConnection<Ledger> connection = ledger.connect(Ledger.Events.class, events::add)) {
             connection.proxy().add(1, 0);
-            assertThatThrownBy(connection.proxy()::addAndFail).isInstanceOfSatisfying(ActorCallException.class, failure -> {
-                assertThat(failure.code() + " " + failure.outcomeUnknown()).isEqualTo("user.failed false");
-                assertThat(failure.metadata(Ledger.Line.class)).contains(new Ledger.Line(7, "why"));
-            });
+            assertThatThrownBy(connection.proxy()::addAndFail)
+                    .isInstanceOfSatisfying(ActorCallException.class, failure -> {
+                        assertThat(failure.code() + " " + failure.outcomeUnknown())
+                                .isEqualTo("user.failed false");
+                        assertThat(failure.metadata(Ledger.Line.class)).contains(new Ledger.Line(7, "why"));
+                    });
             connection.proxy().add(1, 0);
             await().untilAsserted(() -> assertThat(events).containsExactly(1, 2));
         }
@@ -109,12 +125,16 @@ class DurabilityTest {
         CompletableFuture<Context> started = new CompletableFuture<>();
         CompletableFuture<Ledger> actor = new CompletableFuture<>();
         ActorHandle<Ledger> ledger = host.register(Ledger.class, context -> {
-            started.complete(context);
-            Ledger made = new LedgerActor(context); actor.complete(made); return made;
-        }).getOrCreate("a");
+                    started.complete(context);
+                    Ledger made = new LedgerActor(context);
+                    actor.complete(made);
+                    return made;
+                })
+                .getOrCreate("a");
         ledger.proxy().add(1, 0);
         host.link().stall();
-        CompletableFuture<Integer> saved = CompletableFuture.supplyAsync(() -> started.join().inTurn(() -> actor.join().add(1, 0)));
+        CompletableFuture<Integer> saved = CompletableFuture.supplyAsync(
+                () -> started.join().inTurn(() -> actor.join().add(1, 0)));
         await().until(() -> host.envoy().diagnostics().storageCalls() > 0);
         assertThat(saved).isNotDone();
         host.link().cut();
@@ -130,20 +150,27 @@ class DurabilityTest {
         AtomicBoolean stallNext = new AtomicBoolean();
         host.configure(settings -> settings.storageTimeout(Duration.ofSeconds(1)));
         Ledger ledger = host.register(Ledger.class, context -> {
-            starts.incrementAndGet();
-            Ledger real = new LedgerActor(context);
-            return (Ledger) Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {Ledger.class}, (proxy, method, arguments) -> {
-                if (stallNext.getAndSet(false)) {
-                    host.link().stall();
-                    CompletableFuture.delayedExecutor(2, TimeUnit.SECONDS).execute(host.link()::resume);
-                }
-                return method.invoke(real, arguments);
-            });
-        }).getOrCreate("a").proxy();
+                    starts.incrementAndGet();
+                    Ledger real = new LedgerActor(context);
+                    return (Ledger) Proxy.newProxyInstance(
+                            getClass().getClassLoader(), new Class<?>[] {Ledger.class}, (proxy, method, arguments) -> {
+                                if (stallNext.getAndSet(false)) {
+                                    host.link().stall();
+                                    CompletableFuture.delayedExecutor(2, TimeUnit.SECONDS)
+                                            .execute(host.link()::resume);
+                                }
+                                return method.invoke(real, arguments);
+                            });
+                })
+                .getOrCreate("a")
+                .proxy();
         ledger.add(1, 0);
         stallNext.set(true);
-        assertThatThrownBy(() -> ledger.add(0, 5)).isInstanceOfSatisfying(ActorCallException.class,
-                failure -> assertThat(failure.code() + " " + failure.outcomeUnknown()).isEqualTo("actor.outcome_unknown true"));
+        assertThatThrownBy(() -> ledger.add(0, 5))
+                .isInstanceOfSatisfying(
+                        ActorCallException.class,
+                        failure -> assertThat(failure.code() + " " + failure.outcomeUnknown())
+                                .isEqualTo("actor.outcome_unknown true"));
         assertWhole(await().atMost(Duration.ofMinutes(1)).ignoreExceptions().until(ledger::totals, Objects::nonNull));
         assertThat(starts).hasValue(2);
     }
@@ -151,10 +178,14 @@ class DurabilityTest {
     @Test
     void aLongListIsNotReadAtAWakeOrAnAppend(TestHost host) {
         MeterRegistry meters = new SimpleMeterRegistry();
-        ActorHandle<Ledger> ledger = host.configure(settings -> settings.meterRegistry(meters)).register(Ledger.class, LedgerActor::new).getOrCreate("a");
+        ActorHandle<Ledger> ledger = host.configure(settings -> settings.meterRegistry(meters))
+                .register(Ledger.class, LedgerActor::new)
+                .getOrCreate("a");
         ledger.proxy().add(5000, 0);
         host.sleep(ledger.id());
-        LongSupplier calls = () -> meters.find("rivet.storage.calls").timers().stream().mapToLong(Timer::count).sum();
+        LongSupplier calls = () -> meters.find("rivet.storage.calls").timers().stream()
+                .mapToLong(Timer::count)
+                .sum();
         long before = calls.getAsLong();
         assertThat(ledger.proxy().add(1, 0)).isEqualTo(5001);
         assertThat(ledger.proxy().line(2500).number()).isEqualTo(2501);
@@ -163,7 +194,8 @@ class DurabilityTest {
 
     @Test
     void aScheduleWakesItsActorOnAnotherHost(TestHost host) {
-        ActorHandle<Ledger> ledger = host.register(Ledger.class, LedgerActor::new).getOrCreate("a");
+        ActorHandle<Ledger> ledger =
+                host.register(Ledger.class, LedgerActor::new).getOrCreate("a");
         ledger.proxy().addIn(Duration.ofSeconds(2));
         host.crash();
         await().atMost(Duration.ofMinutes(1)).until(() -> !host.envoy().actors().isEmpty());
@@ -172,10 +204,19 @@ class DurabilityTest {
 
     @Test
     void anActionThatTimesOutIsRolledBackAndAStubbornOneCrashesItsActor(TestHost host) {
-        host.register(TypedActor.builder(Ledger.class, LedgerActor::new).actionTimeout(Duration.ofSeconds(1)).build());
+        host.register(TypedActor.builder(Ledger.class, LedgerActor::new)
+                .actionTimeout(Duration.ofSeconds(1))
+                .build());
         Ledger ledger = host.actors().getOrCreate(Ledger.class, "a");
         assertThatThrownBy(() -> ledger.hang(false)).hasMessageContaining("took over 1000 ms");
-        assertThatThrownBy(() -> ledger.hang(true)).isInstanceOfSatisfying(ActorCallException.class, failure -> assertThat(failure.outcomeUnknown()).isTrue());
-        assertThat(await().atMost(Duration.ofMinutes(1)).ignoreExceptions().until(ledger::totals, Objects::nonNull).lines()).isZero();
+        assertThatThrownBy(() -> ledger.hang(true))
+                .isInstanceOfSatisfying(
+                        ActorCallException.class,
+                        failure -> assertThat(failure.outcomeUnknown()).isTrue());
+        assertThat(await().atMost(Duration.ofMinutes(1))
+                        .ignoreExceptions()
+                        .until(ledger::totals, Objects::nonNull)
+                        .lines())
+                .isZero();
     }
 }

@@ -35,7 +35,11 @@ public final class LedgerActor implements Ledger, ActorHooks {
     }
 
     public static void main(String[] args) {
-        EnvoyClient.start(EnvoyConfig.fromEnvironment().actor(TypedActor.of(Ledger.class, LedgerActor::new)).build()).stopped().join();
+        EnvoyClient.start(EnvoyConfig.fromEnvironment()
+                        .actor(TypedActor.of(Ledger.class, LedgerActor::new))
+                        .build())
+                .stopped()
+                .join();
     }
 
     @Override
@@ -63,23 +67,36 @@ public final class LedgerActor implements Ledger, ActorHooks {
     @Override
     public Totals totals() {
         String text = blob.get();
-        return new Totals(lines.size(), index.size(), sum.get(), text.isEmpty() ? 0 : Integer.parseInt(text.substring(text.indexOf(' ') + 1)));
+        return new Totals(
+                lines.size(),
+                index.size(),
+                sum.get(),
+                text.isEmpty() ? 0 : Integer.parseInt(text.substring(text.indexOf(' ') + 1)));
     }
 
-    @Override public Line line(int at) { return lines.get(at); }
+    @Override
+    public Line line(int at) {
+        return lines.get(at);
+    }
 
-    @Override public void addIn(Duration delay) { context.schedule(Ledger.class).after(delay, ledger -> ledger.add(1, 0)); }
+    @Override
+    public void addIn(Duration delay) {
+        context.schedule(Ledger.class).after(delay, ledger -> ledger.add(1, 0));
+    }
 
     @Override
     public String askOther(String key, int hops) {
         String own = context.key().get(0);
-        return hops == 0 ? own : own + context.actors().getOrCreate(Ledger.class, key).askOther(own, hops - 1);
+        return hops == 0
+                ? own
+                : own + context.actors().getOrCreate(Ledger.class, key).askOther(own, hops - 1);
     }
 
     @Override
     public void hang(boolean stubbornly) {
         add(1, 0);
-        for (long end = System.nanoTime() + 8_000_000_000L; System.nanoTime() < end && (stubbornly | !Thread.interrupted()); ) {
+        for (long end = System.nanoTime() + 8_000_000_000L;
+                System.nanoTime() < end && (stubbornly | !Thread.interrupted()); ) {
             LockSupport.parkNanos(10_000_000);
         }
     }

@@ -68,20 +68,22 @@ class StateTest {
     void start(TestHost given) {
         host = given;
         box = host.register(Box.class, started -> {
-            declarations.accept(started);
-            context = started;
-            return new Box() {
-                @Override public void wake() {}
+                    declarations.accept(started);
+                    context = started;
+                    return new Box() {
+                        @Override
+                        public void wake() {}
 
-                @Override
-                public void note(String text, Optional<List<Integer>> more) {
-                    notes.add(text + more.map(Object::toString).orElse(""));
-                    if (text.equals("throw")) {
-                        throw new IllegalStateException();
-                    }
-                }
-            };
-        }).getOrCreate("box");
+                        @Override
+                        public void note(String text, Optional<List<Integer>> more) {
+                            notes.add(text + more.map(Object::toString).orElse(""));
+                            if (text.equals("throw")) {
+                                throw new IllegalStateException();
+                            }
+                        }
+                    };
+                })
+                .getOrCreate("box");
         box.proxy().wake();
     }
 
@@ -105,17 +107,23 @@ class StateTest {
                 long seed = random.nextLong();
                 if (turn % 5 == 4) {
                     assertThatThrownBy(() -> context.runInTurn(() -> {
-                        change(new Random(seed), list, map);
-                        throw new IOException();
-                    })).isInstanceOf(IOException.class);
+                                change(new Random(seed), list, map);
+                                throw new IOException();
+                            }))
+                            .isInstanceOf(IOException.class);
                 } else {
                     change(new Random(seed), listModel, mapModel);
                     context.runInTurn(() -> change(new Random(seed), list, map));
                 }
                 if (turn % 8 == 0) {
-                    assertThat(context.inTurn(() -> List.copyOf(list).equals(listModel) && list.size() == listModel.size())).isTrue();
-                    assertThat(context.inTurn(() -> List.copyOf(map.entrySet()).equals(List.copyOf(mapModel.entrySet())) && map.size() == mapModel.size())).isTrue();
-                    assertThat(context.inTurn(() -> map.withPrefix("k1").count())).isEqualTo(mapModel.subMap("k1", "k2").size());
+                    assertThat(context.inTurn(
+                                    () -> List.copyOf(list).equals(listModel) && list.size() == listModel.size()))
+                            .isTrue();
+                    assertThat(context.inTurn(() -> List.copyOf(map.entrySet()).equals(List.copyOf(mapModel.entrySet()))
+                                    && map.size() == mapModel.size()))
+                            .isTrue();
+                    assertThat(context.inTurn(() -> map.withPrefix("k1").count()))
+                            .isEqualTo(mapModel.subMap("k1", "k2").size());
                 }
             }
             assertThatThrownBy(list::size).hasMessageContaining("context.inTurn");
@@ -166,8 +174,12 @@ class StateTest {
             who.set(new Person("ann", 1, tags, Optional.of(Instant.ofEpochSecond(1, 1))));
             tags.add("b");
             assertThat(who.get().tags()).containsExactly("a").isUnmodifiable();
-            assertThat(context.state("sets", new TypeReference<Map<String, Set<Long>>>() {}, Map.of("k", Set.of(1L))).get().get("k")).isUnmodifiable();
-            assertThatThrownBy(() -> context.state("m", Mutable.class, new Mutable())).hasMessageContaining("field count is not final");
+            assertThat(context.state("sets", new TypeReference<Map<String, Set<Long>>>() {}, Map.of("k", Set.of(1L)))
+                            .get()
+                            .get("k"))
+                    .isUnmodifiable();
+            assertThatThrownBy(() -> context.state("m", Mutable.class, new Mutable()))
+                    .hasMessageContaining("field count is not final");
             assertThatThrownBy(() -> context.stateList("b", byte[].class)).hasMessageContaining("mutable");
         });
     }
@@ -177,7 +189,9 @@ class StateTest {
         context.runInTurn(() -> context.stateList("people", Old.class).add(new Old("ann", 1)));
         record Renumbered(int name) {}
         List<String> failures = new CopyOnWriteArrayList<>();
-        for (Consumer<Context> wrong : List.<Consumer<Context>>of(given -> given.stateList("people", Renumbered.class), given -> given.state("people", String.class, ""))) {
+        for (Consumer<Context> wrong : List.<Consumer<Context>>of(
+                given -> given.stateList("people", Renumbered.class),
+                given -> given.state("people", String.class, ""))) {
             declarations = given -> {
                 given.state("extra", String.class, "must not be saved");
                 RuntimeException failure = catchThrowableOfType(RuntimeException.class, () -> wrong.accept(given));
@@ -187,10 +201,15 @@ class StateTest {
             host.sleep(box.id());
             assertThatThrownBy(box.proxy()::wake).isInstanceOf(ActorCallException.class);
         }
-        assertThat(failures).anyMatch(message -> message.startsWith("State people.name does not fit")).anyMatch(message -> message.contains("stored as a list"));
+        assertThat(failures)
+                .anyMatch(message -> message.startsWith("State people.name does not fit"))
+                .anyMatch(message -> message.contains("stored as a list"));
         declarations = given -> {};
         await().atMost(Duration.ofMinutes(1)).ignoreExceptions().untilAsserted(box.proxy()::wake);
-        assertThat(context.inTurn(() -> context.stateList("people", Old.class).get(0).name() + context.state("extra", String.class, "").get())).isEqualTo("ann");
+        assertThat(context.inTurn(
+                        () -> context.stateList("people", Old.class).get(0).name()
+                                + context.state("extra", String.class, "").get()))
+                .isEqualTo("ann");
     }
 
     @Test
@@ -199,12 +218,16 @@ class StateTest {
             Scheduler<Box> later = context.schedule(Box.class);
             later.after(Duration.ofMillis(300), call -> call.note("last", Optional.of(List.of(1))));
             later.at(Instant.EPOCH, call -> call.note("throw", Optional.empty()));
-            IntStream.range(0, 300).forEach(i -> later.after(Duration.ZERO, call -> call.note("n" + i, Optional.empty())));
-            assertThat(context.cancelSchedule(later.after(Duration.ZERO, call -> call.note("cancelled", Optional.empty())))).isTrue();
+            IntStream.range(0, 300)
+                    .forEach(i -> later.after(Duration.ZERO, call -> call.note("n" + i, Optional.empty())));
+            assertThat(context.cancelSchedule(
+                            later.after(Duration.ZERO, call -> call.note("cancelled", Optional.empty()))))
+                    .isTrue();
             assertThat(context.schedules()).hasSize(302).isSortedAccordingTo(Comparator.comparing(Schedule::due));
             assertThatThrownBy(() -> later.after(Duration.ZERO, call -> {})).hasMessageContaining("exactly one call");
         });
-        await().atMost(Duration.ofMinutes(1)).until(() -> context.inTurn(context::schedules).isEmpty());
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> context.inTurn(context::schedules).isEmpty());
         assertThat(notes).hasSize(302).startsWith("throw", "n0", "n1").contains("n299", "last[1]");
     }
 
@@ -212,7 +235,8 @@ class StateTest {
     void cronFollowsItsZoneAndKeepsItsNextRun() {
         ZoneId zone = ZoneId.of("Asia/Kolkata");
         Supplier<Schedule> set = () -> context.inTurn(() -> {
-            context.schedule(Box.class).cron("report", " 30 9 * * MON ", zone, call -> call.note("report", Optional.empty()));
+            context.schedule(Box.class)
+                    .cron("report", " 30 9 * * MON ", zone, call -> call.note("report", Optional.empty()));
             return context.schedules().get(0);
         });
         ZonedDateTime first = set.get().due().atZone(zone);
@@ -221,24 +245,34 @@ class StateTest {
         restart();
         assertThat(set.get().due()).isEqualTo(first.plusWeeks(1).toInstant());
         assertThat(notes).containsExactly("report");
-        assertThatThrownBy(() -> context.runInTurn(() -> context.schedule(Box.class).cron("x", "* * *", zone, Box::wake))).hasMessageContaining("minute, hour, day");
+        assertThatThrownBy(() ->
+                        context.runInTurn(() -> context.schedule(Box.class).cron("x", "* * *", zone, Box::wake)))
+                .hasMessageContaining("minute, hour, day");
     }
 
     /** {@code -Dfixture.write} makes the fixture of a new format. Those of released formats never change. */
     @Test
     void theStateOfFormat1Opens() throws IOException {
         Path fixture = Path.of("src/test/resources/state-format-1.txt");
-        Person ann = new Person("Ann é", 41, List.of("a", "b"), Optional.of(Instant.parse("2027-01-02T03:04:05.000000006Z")));
+        Person ann = new Person(
+                "Ann é", 41, List.of("a", "b"), Optional.of(Instant.parse("2027-01-02T03:04:05.000000006Z")));
         Kv kv = context.kv().space("rivetenvoy.state");
         if (Boolean.getBoolean("fixture.write")) {
             context.runInTurn(() -> {
                 context.state("who", Person.class, ann);
                 context.stateList("list", Long.class).addAll(0, List.of(1L, Long.MAX_VALUE));
                 context.stateMap("map", String.class).putAll(Map.of("k", "v", "long", "x".repeat(140_000)));
-                context.schedule(Box.class).at(Instant.parse("2100-01-01T00:00:00Z"), call -> call.note("stored", Optional.of(List.of(2))));
+                context.schedule(Box.class)
+                        .at(
+                                Instant.parse("2100-01-01T00:00:00Z"),
+                                call -> call.note("stored", Optional.of(List.of(2))));
             });
-            Files.write(fixture, kv.scan(KvRange.all()).map(entry -> HexFormat.of().formatHex(entry.key()) + " " + HexFormat.of().formatHex(entry.value())
-                    .replace("78".repeat(1000), "+")).toList());
+            Files.write(
+                    fixture,
+                    kv.scan(KvRange.all())
+                            .map(entry -> HexFormat.of().formatHex(entry.key()) + " "
+                                    + HexFormat.of().formatHex(entry.value()).replace("78".repeat(1000), "+"))
+                            .toList());
         }
         kv.clear();
         for (String line : Files.readAllLines(fixture)) {
@@ -248,9 +282,12 @@ class StateTest {
         }
         restart();
         context.runInTurn(() -> {
-            assertThat(context.state("who", Person.class, new Person("", 0, List.of(), Optional.empty())).get()).isEqualTo(ann);
+            assertThat(context.state("who", Person.class, new Person("", 0, List.of(), Optional.empty()))
+                            .get())
+                    .isEqualTo(ann);
             assertThat(List.copyOf(context.stateList("list", Long.class))).containsExactly(1L, Long.MAX_VALUE);
-            assertThat(Map.copyOf(context.stateMap("map", String.class))).isEqualTo(Map.of("k", "v", "long", "x".repeat(140_000)));
+            assertThat(Map.copyOf(context.stateMap("map", String.class)))
+                    .isEqualTo(Map.of("k", "v", "long", "x".repeat(140_000)));
         });
         host.runNextSchedule(box.id());
         assertThat(notes).containsExactly("stored[2]");

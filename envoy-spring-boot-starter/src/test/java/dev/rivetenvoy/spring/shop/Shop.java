@@ -26,15 +26,22 @@ public class Shop {
         private final List<String> log;
         private final String mark;
 
-        GreeterActor(Context context, Greeting greeting, CopyOnWriteArrayList<String> log, @Value("${mark:!}") String mark) {
+        GreeterActor(
+                Context context, Greeting greeting, CopyOnWriteArrayList<String> log, @Value("${mark:!}") String mark) {
             this.context = context;
             this.greeting = greeting;
             this.log = log;
             this.mark = mark;
         }
 
-        @Override public String greet(String name) { return greeting.word() + " " + name + " from " + context.key().get(0) + mark; }
+        @Override
+        public String greet(String name) {
+            return greeting.word() + " " + name + " from " + context.key().get(0) + mark;
+        }
 
-        @Override public void onSleep() { log.add("slept"); }
+        @Override
+        public void onSleep() {
+            log.add("slept");
+        }
     }
 }

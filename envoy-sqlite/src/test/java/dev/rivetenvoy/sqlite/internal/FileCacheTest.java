@@ -15,7 +15,9 @@ import org.junit.jupiter.api.io.TempDir;
 class FileCacheTest {
     private static final PageStore.Version ONE_PAGE = new PageStore.Version(7, 1);
 
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
+
     private long nanos;
     private final FileCache cache = new FileCache(2 * PageStore.PAGE_BYTES, () -> nanos);
 

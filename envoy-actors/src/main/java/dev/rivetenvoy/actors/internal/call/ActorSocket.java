@@ -53,8 +53,12 @@ final class ActorSocket implements WebSocket.Listener {
     void dial(String url, @Nullable String params) {
         WebSocket.Builder builder = engine.http.newWebSocketBuilder().connectTimeout(HANDSHAKE);
         engine.config.token().ifPresent(token -> builder.header("x-rivet-token", token));
-        String[] more = Stream.concat(Stream.of("rivet_encoding.bare", "rivet_namespace." + EngineHttp.encode(engine.config.namespace())),
- Stream.ofNullable(params).map(json -> "rivet_conn_params." + EngineHttp.encode(json))).toArray(String[]::new);
+        String[] more = Stream.concat(
+                        Stream.of(
+                                "rivet_encoding.bare",
+                                "rivet_namespace." + EngineHttp.encode(engine.config.namespace())),
+                        Stream.ofNullable(params).map(json -> "rivet_conn_params." + EngineHttp.encode(json)))
+                .toArray(String[]::new);
         builder.subprotocols("rivet", more)
                 .buildAsync(URI.create("ws" + url.substring("http".length())), this)
                 .whenComplete((socket, failure) -> {

@@ -41,8 +41,8 @@ import org.jspecify.annotations.Nullable;
 public final class EngineHttp implements AutoCloseable {
     static final int MAX_ANSWER_BYTES = 64 << 20;
 
-/** Without this header engine 3 looks for an id in the default namespace. */
-static final String NAMESPACE = "x-rivet-namespace";
+    /** Without this header engine 3 looks for an id in the default namespace. */
+    static final String NAMESPACE = "x-rivet-namespace";
 
     private static final int MAX_THREADS = 1024;
     private static final int MAX_WAITING_CALLS = 65_536;

@@ -93,7 +93,8 @@ final class HttpHandle<T> extends Calls<T> implements ActorHandle<T> {
         HttpRequest.Builder request = HttpRequest.newBuilder(
                         URI.create(address.url("/action/" + EngineHttp.encode(action))))
                 .header("content-type", Encoding.BARE.contentType())
-                .header("x-rivet-encoding", "bare").header(EngineHttp.NAMESPACE, engine.config.namespace())
+                .header("x-rivet-encoding", "bare")
+                .header(EngineHttp.NAMESPACE, engine.config.namespace())
                 .POST(HttpRequest.BodyPublishers.ofByteArray(body));
         trace.forEach(request::header);
         engine.config.token().ifPresent(token -> request.header("x-rivet-token", token));

@@ -54,8 +54,7 @@ final class Invocations {
     }
 
     /** In a turn: runs an action under its observation. */
-    Object action(Signature method, @Nullable Connection caller, Work<Object, Exception> work)
-            throws Exception {
+    Object action(Signature method, @Nullable Connection caller, Work<Object, Exception> work) throws Exception {
         if (observations.isNoop()) {
             return run(method.name(), caller, work);
         }

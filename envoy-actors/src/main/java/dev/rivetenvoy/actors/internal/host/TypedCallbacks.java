@@ -86,7 +86,8 @@ public final class TypedCallbacks implements ActorCallbacks, Schedules.Runner, S
     @Override
     public boolean run(Contract.Call call) {
         try {
-            context.invocations.action(call.method(), null, () -> Optional.ofNullable(call.method().invoke(instance, call.arguments())));
+            context.invocations.action(
+                    call.method(), null, () -> Optional.ofNullable(call.method().invoke(instance, call.arguments())));
             return true;
         } catch (Exception | Error failure) {
             Verdict.log(

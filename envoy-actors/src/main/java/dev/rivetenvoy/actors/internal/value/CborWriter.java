@@ -39,8 +39,9 @@ public final class CborWriter {
             bytes(2, bytes);
         } else if (value instanceof Instant time) {
             // As text if it has more than milliseconds, so that a Java caller gets them too.
-boolean exact = time.getNano() % 1_000_000 == 0 && Math.abs(time.getEpochSecond()) < 1L << 40;
-head(6, exact ? 1 : 0); value(exact ? (Object) (time.toEpochMilli() / 1000.0) : time.toString());
+            boolean exact = time.getNano() % 1_000_000 == 0 && Math.abs(time.getEpochSecond()) < 1L << 40;
+            head(6, exact ? 1 : 0);
+            value(exact ? (Object) (time.toEpochMilli() / 1000.0) : time.toString());
         } else if (value instanceof Map<?, ?> map) {
             if (map instanceof JsMap) {
                 head(6, 259);

@@ -29,6 +29,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One run of an actor, from its start command to its Stopped event. Belongs to the loop, unless a member says otherwise. */
@@ -71,8 +72,8 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
     private State state = State.STARTING;
     private @Nullable OrderlyStop stop;
     private @Nullable String crashed;
-private boolean recordsAnswered;
-private boolean hookDone;
+    private boolean recordsAnswered;
+    private boolean hookDone;
     private boolean wantsSleep;
     private boolean wantsDestroy;
     private boolean toldToDestroy;
@@ -99,9 +100,10 @@ private boolean hookDone;
     @SuppressWarnings("FutureReturnValueIgnored") // The stage handles every result.
     void begin(List<Long> hibernating) {
         // Beside the start hook, so that a wake pays for one round trip and not two.
-        records()
-                .page(KvRange.all(), Integer.MAX_VALUE)
-                .whenComplete((records, failure) -> services.loop().post(() -> {
+        CompletableFuture<KvPage> read = records().page(KvRange.all(), Integer.MAX_VALUE);
+// A new actor's are known at once. Otherwise the answer comes in the middle of the lane's own work.
+Consumer<Runnable> then = read.isDone() ? Runnable::run : services.loop()::post;
+read.whenComplete((records, failure) -> then.accept(() -> {
     loaded(records, failure, hibernating);
     recordsAnswered = true;
     abortIfCrashed();
@@ -165,9 +167,9 @@ private boolean hookDone;
             mailbox.close();
             // The engine's message names only the class: the text may hold a user's data.
             services.loop().post(() -> {
-    crashed = what + ": " + cause.getClass().getName();
-    abortIfCrashed();
-});
+                crashed = what + ": " + cause.getClass().getName();
+                abortIfCrashed();
+            });
         }
     }
 
@@ -373,13 +375,13 @@ private boolean hookDone;
     }
 
     /** Waits for the records: not knowing whether there is an alarm, the abort would have to ask for another start. */
-private void abortIfCrashed() {
-    if (crashed != null && recordsAnswered) {
-        abort(crashed);
+    private void abortIfCrashed() {
+        if (crashed != null && recordsAnswered) {
+            abort(crashed);
+        }
     }
-}
 
-private void runIfReady() {
+    private void runIfReady() {
         if (state != State.STARTING || !hookDone || loading != null || mailbox.isClosed()) {
             return;
         }

@@ -76,7 +76,10 @@ public final class Journal {
         unsettled = new LinkedHashSet<>();
         for (Page page : unwritten) {
             page.writtenBelow = 0;
-            page.ackDue = true; page.events.replaceAll(this::notOverdue); } loop.requestTick();
+            page.ackDue = true;
+            page.events.replaceAll(this::notOverdue);
+        }
+        loop.requestTick();
     }
 
     public void sessionEnded() {
@@ -137,10 +140,10 @@ public final class Journal {
     }
 
     public boolean hasUnacknowledgedStop() {
-    return unsettled.stream().anyMatch(page -> page.finished && !page.events.isEmpty());
-}
+        return unsettled.stream().anyMatch(page -> page.finished && !page.events.isEmpty());
+    }
 
-public int retainedEvents() {
+    public int retainedEvents() {
         return retained;
     }
 
@@ -199,13 +202,14 @@ public int retainedEvents() {
     }
 
     /** Engine 3 would discard an alarm that fell due during the outage, and with it the only wake. */
-private EventWrapper notOverdue(EventWrapper event) {
-    long least = loop.millis() + Alarm.NOTICE_MS;
-    return event.event() instanceof Event.SetAlarm alarm && alarm.alarmTs() != null && alarm.alarmTs() < least
-        ? new EventWrapper(event.checkpoint(), new Event.SetAlarm(least)) : event;
-}
+    private EventWrapper notOverdue(EventWrapper event) {
+        long least = loop.millis() + Alarm.NOTICE_MS;
+        return event.event() instanceof Event.SetAlarm alarm && alarm.alarmTs() != null && alarm.alarmTs() < least
+                ? new EventWrapper(event.checkpoint(), new Event.SetAlarm(least))
+                : event;
+    }
 
-private void changed(Page page) {
+    private void changed(Page page) {
         unwritten.add(page);
         loop.requestTick();
     }

@@ -13,7 +13,7 @@ final class SqlFailures {
     private static final Pattern SQLITE_SAID =
             Pattern.compile("failed to (?:prepare|step|bind|exec\\w*) sqlite[^:]*: ");
     /** Not {@code sqlite.response_too_large}: engine 3 commits an {@code INSERT ... RETURNING} whose rows it then refuses. */
-private static final Set<String> HARMLESS = Set.of( "sqlite.transaction_too_large", "depot.commit_too_large");
+    private static final Set<String> HARMLESS = Set.of("sqlite.transaction_too_large", "depot.commit_too_large");
 
     private SqlFailures() {}
 

@@ -58,9 +58,12 @@ public final class SystemThreads implements Threads {
         thread.interrupt();
     }
 
-    @Override public int cores() { return Runtime.getRuntime().availableProcessors(); }
+    @Override
+    public int cores() {
+        return Runtime.getRuntime().availableProcessors();
+    }
 
-/** Ends the idle threads, and returns those that are still busy when the wait is over. */
+    /** Ends the idle threads, and returns those that are still busy when the wait is over. */
     public List<Thread> close(Duration wait) throws InterruptedException {
         pool.shutdown();
         overflow.shutdown();

@@ -28,7 +28,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a commit does when its answer is lost. */
 class EnginePagesTest {
-    private enum Fate { ANSWERED, LOST_BEFORE, LOST_AFTER, TIMED_OUT }
+    private enum Fate {
+        ANSWERED,
+        LOST_BEFORE,
+        LOST_AFTER,
+        TIMED_OUT
+    }
 
     private final Deque<Fate> fates = new ArrayDeque<>();
     private final Map<Long, byte[]> stored = new HashMap<>();
@@ -36,11 +41,19 @@ class EnginePagesTest {
     private final List<Throwable> crashes = new ArrayList<>();
     private long head;
 
-    private final EnginePages pages = new EnginePages((StorageAccess) Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {StorageAccess.class},
+    private final EnginePages pages = new EnginePages((StorageAccess) Proxy.newProxyInstance(
+            getClass().getClassLoader(),
+            new Class<?>[] {StorageAccess.class},
             (proxy, method, arguments) -> switch (method.getName()) {
                 case "sqlite" -> send((SqliteRequest) arguments[0]);
-                case "await" -> ((CompletableFuture<?>) arguments[0]).handle((value, failure) -> failure == null ? value : failure).thenApply(result -> result).join() instanceof RuntimeException thrown
-                        ? rethrow(thrown) : ((CompletableFuture<?>) arguments[0]).join();
+                case "await" ->
+                    ((CompletableFuture<?>) arguments[0])
+                                            .handle((value, failure) -> failure == null ? value : failure)
+                                            .thenApply(result -> result)
+                                            .join()
+                                    instanceof RuntimeException thrown
+                            ? rethrow(thrown)
+                            : ((CompletableFuture<?>) arguments[0]).join();
                 case "crash" -> crashes.add((Throwable) arguments[0]);
                 case "isFenced" -> !crashes.isEmpty();
                 case "generation", "nowMillis" -> 0L;
@@ -54,22 +67,33 @@ class EnginePagesTest {
     private CompletableFuture<StorageAccess.SqliteReply> send(SqliteRequest request) {
         Fate fate = request instanceof SqliteRequest.GetPages || fates.isEmpty() ? Fate.ANSWERED : fates.remove();
         SqliteResponse response = fate == Fate.LOST_BEFORE ? null : answer(request);
-        return fate == Fate.ANSWERED ? CompletableFuture.completedFuture(new StorageAccess.SqliteReply(response, 1))
-                : CompletableFuture.failedFuture(new StorageException(Outcome.UNKNOWN, fate == Fate.TIMED_OUT ? "storage.timeout" : "storage.connection_lost", "lost"));
+        return fate == Fate.ANSWERED
+                ? CompletableFuture.completedFuture(new StorageAccess.SqliteReply(response, 1))
+                : CompletableFuture.failedFuture(new StorageException(
+                        Outcome.UNKNOWN,
+                        fate == Fate.TIMED_OUT ? "storage.timeout" : "storage.connection_lost",
+                        "lost"));
     }
 
     private SqliteResponse answer(SqliteRequest request) {
         if (request instanceof SqliteRequest.GetPages get) {
-            return new SqliteResponse.Pages(get.pageNumbers().stream().map(number -> new SqliteResponse.FetchedPage(number, stored.get(number))).toList(), head);
+            return new SqliteResponse.Pages(
+                    get.pageNumbers().stream()
+                            .map(number -> new SqliteResponse.FetchedPage(number, stored.get(number)))
+                            .toList(),
+                    head);
         } else if (request instanceof SqliteRequest.StageSegment segment) {
-            assertThat(segment.pages()).allMatch(page -> page.number() >= segment.firstPage() && page.number() < segment.firstPage() + 320);
+            assertThat(segment.pages())
+                    .allMatch(
+                            page -> page.number() >= segment.firstPage() && page.number() < segment.firstPage() + 320);
             segment.pages().forEach(page -> staged.put(page.number(), page.bytes()));
             return new SqliteResponse.Staged(0);
         } else if (request instanceof SqliteRequest.Finalize) {
             stored.putAll(staged);
             return new SqliteResponse.Finalized(++head);
         }
-        if ((request instanceof SqliteRequest.Commit commit ? commit.head() : ((SqliteRequest.StageBegin) request).head()) != head) {
+        long expected = request instanceof SqliteRequest.Commit direct ? direct.head() : ((SqliteRequest.StageBegin) request).head();
+if (expected != head) {
             return new SqliteResponse.Failure(request.kind(), "depot", "head_fence_mismatch", "moved");
         }
         if (request instanceof SqliteRequest.Commit commit) {
@@ -80,7 +104,12 @@ class EnginePagesTest {
     }
 
     private PageStore.Version commit(int count) {
-        return pages.commit(LongStream.rangeClosed(1, count).boxed().toList(), number -> ByteBuffer.allocate(PageStore.PAGE_BYTES).putInt(28, count).array(), count);
+        return pages.commit(
+                LongStream.rangeClosed(1, count).boxed().toList(),
+                number -> ByteBuffer.allocate(PageStore.PAGE_BYTES)
+                        .putInt(28, count)
+                        .array(),
+                count);
     }
 
     @ParameterizedTest
@@ -99,7 +128,8 @@ class EnginePagesTest {
     @Test
     void noAnswerInTimeIsUnknown() {
         fates.add(Fate.TIMED_OUT);
-        assertThat(catchThrowableOfType(StorageException.class, () -> commit(3)).outcome()).isEqualTo(Outcome.UNKNOWN);
+        assertThat(catchThrowableOfType(StorageException.class, () -> commit(3)).outcome())
+                .isEqualTo(Outcome.UNKNOWN);
     }
 
     @ParameterizedTest
