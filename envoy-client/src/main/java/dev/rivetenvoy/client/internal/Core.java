@@ -42,8 +42,8 @@ public final class Core implements Connection.Listener {
 
     private static final String SHUT_DOWN = "its host shut down";
 
-/** Until the engine has acted on Stopping it places actors here, and those would wait out the lost threshold. */
-private static final Duration LATE_STARTS = Duration.ofMillis(100);
+    /** Until the engine has acted on Stopping it places actors here, and those would wait out the lost threshold. */
+    private static final Duration LATE_STARTS = Duration.ofMillis(100);
 
     /** Engine 3 can drop events that a close follows at once, and their actors then wait out the lost threshold. Engine 2 seldom acknowledges. */
     private static final Duration LAST_ACKS = Duration.ofMillis(500);
@@ -144,13 +144,14 @@ private static final Duration LATE_STARTS = Duration.ofMillis(100);
             beginDrain();
             status.set(Status.DRAINING);
             drainDeadline.set(services.config().drainTimeout());
-            
         }
     }
 
     public void shutdownNow() {
         if (!closing) {
-            closing = true; beginDrain(); drainDeadline.cancel();
+            closing = true;
+            beginDrain();
+            drainDeadline.cancel();
             try {
                 actors.abortAll(SHUT_DOWN);
                 services.outbox().pump(flushJournal);
@@ -227,7 +228,11 @@ private static final Duration LATE_STARTS = Duration.ofMillis(100);
             storage.answered(kv.requestId(), kv.response());
         } else if (message instanceof ToEnvoy.Sqlite sqlite) {
             storage.answered(sqlite.requestId(), sqlite.response());
-        } else if (message instanceof ToEnvoy.Commands commands) { actors.commanded(commands.commands()); if (closing) { actors.abortAll(SHUT_DOWN); }
+        } else if (message instanceof ToEnvoy.Commands commands) {
+            actors.commanded(commands.commands());
+            if (closing) {
+                actors.abortAll(SHUT_DOWN);
+            }
         } else if (message instanceof ToEnvoy.AckEvents ack) {
             journal.acknowledged(ack.checkpoints());
         }
@@ -293,7 +298,8 @@ private static final Duration LATE_STARTS = Duration.ofMillis(100);
         if (!draining) {
             draining = true;
             greetingOutdated = true;
-            services.outbox().send(new ToRivet.Stopping()); lateStarts.set(LATE_STARTS);
+            services.outbox().send(new ToRivet.Stopping());
+            lateStarts.set(LATE_STARTS);
         }
     }
 
@@ -311,7 +317,9 @@ private static final Duration LATE_STARTS = Duration.ofMillis(100);
         if (loop.hasEnded()) {
             return;
         }
-        try { lateStarts.cancel(); lastAcks.cancel();
+        try {
+            lateStarts.cancel();
+            lastAcks.cancel();
             storage.close();
             actors.tunnels().close();
             services.outbox().clear();

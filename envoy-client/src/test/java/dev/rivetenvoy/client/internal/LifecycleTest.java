@@ -313,9 +313,12 @@ class LifecycleTest {
     @Test
     void theSocketClosesOnlyOnceTheLastStoppedIsAcknowledged() {
         try (Rig rig = Rig.running(this::actor)) {
-            rig.post(rig.core::shutdownNow); rig.start("late", 0); rig.pass(400); assertThat(rig.wire().closing).isFalse();
-assertThat(rig.events("late", 0)).last().isEqualTo(new Event.Stopped(false, "its host shut down"));
-rig.deliver(new ToEnvoy.AckEvents(List.of(new Checkpoint("a", 0, 9), new Checkpoint("late", 0, 9))));
+            rig.post(rig.core::shutdownNow);
+            rig.start("late", 0);
+            rig.pass(400);
+            assertThat(rig.wire().closing).isFalse();
+            assertThat(rig.events("late", 0)).last().isEqualTo(new Event.Stopped(false, "its host shut down"));
+            rig.deliver(new ToEnvoy.AckEvents(List.of(new Checkpoint("a", 0, 9), new Checkpoint("late", 0, 9))));
             assertThat(rig.wire().closing).isTrue();
         }
     }

@@ -9,6 +9,7 @@ import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.Task;
 import dev.rivetenvoy.client.storage.Kv;
 import dev.rivetenvoy.client.storage.KvEntry;
+import dev.rivetenvoy.client.storage.KvRange;
 import dev.rivetenvoy.client.storage.StorageException;
 import dev.rivetenvoy.client.storage.StorageException.Outcome;
 import dev.rivetenvoy.protocol.KvRequest;
@@ -16,11 +17,19 @@ import dev.rivetenvoy.protocol.KvResponse;
 import dev.rivetenvoy.protocol.SqliteRequest;
 import dev.rivetenvoy.protocol.ToEnvoy;
 import dev.rivetenvoy.protocol.ToRivet;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StorageTest {
     private ActorContext context;
@@ -108,6 +117,32 @@ class StorageTest {
         assertThat(keysSent()).hasSize(64);
         assertFails(calls.get(63), Outcome.UNKNOWN, "storage.timeout");
         assertFails(calls.get(64), Outcome.NEVER_SENT, "storage.timeout");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4})
+    void aLongScanGivesEveryKeyOnceHoweverTheKeysAreSpread(int seed) {
+        Random random = new Random(seed);
+        for (int i = 0; i < 6000; i++) {
+            byte[] key = switch (seed) {
+                case 1 -> ("k" + i).getBytes(UTF_8);
+                case 2 -> ByteBuffer.allocate(4).putInt(i < 3000 ? i : -i).array();
+                default ->
+                    BigInteger.valueOf(random.nextLong() >> random.nextInt(56)).toByteArray();
+            };
+            rig.store.kv.put(
+                    ByteBuffer.allocate(1 + key.length).put((byte) 4).put(key).array(), key);
+        }
+        List<byte[]> scanned = new ArrayList<>();
+        List<byte[]> listed = new ArrayList<>();
+        assertThat(inTurn(() -> {
+                    context.kv().scan(KvRange.all()).forEach(entry -> scanned.add(entry.key()));
+                    context.kv().list(KvRange.all()).forEach(entry -> listed.add(entry.key()));
+                }))
+                .isCompleted();
+        assertThat(Stream.of(scanned, listed))
+                .allMatch(keys ->
+                        Arrays.deepEquals(keys.toArray(), rig.store.kv.values().toArray()));
     }
 
     @Test

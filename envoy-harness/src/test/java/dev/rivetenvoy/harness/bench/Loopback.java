@@ -43,7 +43,10 @@ public final class Loopback {
                 : List.of(
                         "echo",
                         "http",
-                        "action", "quiet-paced", "quiet-saturated", "quiet-pinned",
+                        "action",
+                        "quiet-paced",
+                        "quiet-saturated",
+                        "quiet-pinned",
                         "idle-probe-10000",
                         "idle-probe-100000",
                         "idle-room-10000",
@@ -63,7 +66,8 @@ public final class Loopback {
                                         "/connect",
                                         HexFormat.of().parseHex("0400" + "0001" + "046563686f" + "0481626869"));
                             case "http" -> run.http();
-                            case "quiet" -> words[1].equals("pinned") ? run.pinned() : run.quiet(words[1].equals("paced"));
+                            case "quiet" ->
+                                words[1].equals("pinned") ? run.pinned() : run.quiet(words[1].equals("paced"));
                             default -> run.idle(words[1], Integer.parseInt(words[2]));
                         });
             }
@@ -96,25 +100,35 @@ public final class Loopback {
     }
 
     /** Paced, each busy actor gets 200 requests a second and the download at most 200 MiB, about a real engine's best. Otherwise all go as fast as they can. */
-private String quiet(boolean paced) throws InterruptedException {
-engine.start("probe", 0, 102);
-AtomicLong bytes = new AtomicLong();
-AtomicLong download = new AtomicLong();
-AtomicInteger index = new AtomicInteger(2);
-Runnable credit = () -> engine.send(download.get(), index.getAndIncrement(), new TunnelDown.ResponseWindow(bytes.get()));
-download.set(engine.get(100, "/request/bytes?n=" + Long.MAX_VALUE / 2, (tunnel, message) -> {
-bytes.addAndGet(message instanceof TunnelUp.ResponseChunk chunk ? chunk.body().length : ((TunnelUp.ResponseStart) message).body().length);
-download.set(tunnel);
-if (!paced) { credit.run(); }
-}));
-if (paced) {
-engine.every(Duration.ofMillis(5), () -> {
-IntStream.range(0, 100).forEach(actor -> engine.get(actor, "/request/ping", (tunnel, message) -> done.increment())); if (bytes.get() > 0) { credit.run(); }
-});
-} else {
-IntStream.range(0, 100).forEach(this::keepCalling);
-}
-engine.flush();
+    private String quiet(boolean paced) throws InterruptedException {
+        engine.start("probe", 0, 102);
+        AtomicLong bytes = new AtomicLong();
+        AtomicLong download = new AtomicLong();
+        AtomicInteger index = new AtomicInteger(2);
+        Runnable credit =
+                () -> engine.send(download.get(), index.getAndIncrement(), new TunnelDown.ResponseWindow(bytes.get()));
+        download.set(engine.get(100, "/request/bytes?n=" + Long.MAX_VALUE / 2, (tunnel, message) -> {
+            bytes.addAndGet(
+                    message instanceof TunnelUp.ResponseChunk chunk
+                            ? chunk.body().length
+                            : ((TunnelUp.ResponseStart) message).body().length);
+            download.set(tunnel);
+            if (!paced) {
+                credit.run();
+            }
+        }));
+        if (paced) {
+            engine.every(Duration.ofMillis(5), () -> {
+                IntStream.range(0, 100)
+                        .forEach(actor -> engine.get(actor, "/request/ping", (tunnel, message) -> done.increment()));
+                if (bytes.get() > 0) {
+                    credit.run();
+                }
+            });
+        } else {
+            IntStream.range(0, 100).forEach(this::keepCalling);
+        }
+        engine.flush();
         TimeUnit.SECONDS.sleep(WARM_SECONDS);
         long[] before = {System.nanoTime(), done.sum(), bytes.get()};
         long[] nanos = new long[2000];
@@ -141,17 +155,26 @@ engine.flush();
     }
 
     /** Saturated, with one core for the host and one for this driver, so that they do not take each other's. Linux only. */
-private String pinned() throws IOException, InterruptedException {
-long self = ProcessHandle.current().pid();
-pin(host.pid(), "1"); pin(self, "0");
-try { return quiet(false); } finally { pin(self, "0-1023"); }
-}
+    private String pinned() throws IOException, InterruptedException {
+        long self = ProcessHandle.current().pid();
+        pin(host.pid(), "1");
+        pin(self, "0");
+        try {
+            return quiet(false);
+        } finally {
+            pin(self, "0-1023");
+        }
+    }
 
-private static void pin(long pid, String cores) throws IOException, InterruptedException {
-assertThat(new ProcessBuilder("taskset", "-acp", cores, "" + pid).redirectOutput(ProcessBuilder.Redirect.DISCARD).start().waitFor()).isZero();
-}
+    private static void pin(long pid, String cores) throws IOException, InterruptedException {
+        assertThat(new ProcessBuilder("taskset", "-acp", cores, "" + pid)
+                        .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                        .start()
+                        .waitFor())
+                .isZero();
+    }
 
-private String idle(String name, int count) throws Exception {
+    private String idle(String name, int count) throws Exception {
         engine.start(name, count, 1);
         long heapBefore = liveHeap();
         long start = System.nanoTime();

@@ -99,15 +99,23 @@ public final class LoopbackEngine implements AutoCloseable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
-public void every(Duration period, Runnable task) {
-timer.scheduleAtFixedRate(() -> { task.run(); flush(); }, period.toNanos(), period.toNanos(), TimeUnit.NANOSECONDS);
-}
+    public void every(Duration period, Runnable task) {
+        timer.scheduleAtFixedRate(
+                () -> {
+                    task.run();
+                    flush();
+                },
+                period.toNanos(),
+                period.toNanos(),
+                TimeUnit.NANOSECONDS);
+    }
 
-/** Returns the tunnel's id. */
-public long get(int actor, String path, Listener listener) {
+    /** Returns the tunnel's id. */
+    public long get(int actor, String path, Listener listener) {
         long tunnel = open(listener);
         send(tunnel, 0, new TunnelDown.RequestStart(id(actor), 0L, "GET", path, HEADERS, null, true, true));
-        send(tunnel, 1, new TunnelDown.RequestChunk(EMPTY, true)); return tunnel;
+        send(tunnel, 1, new TunnelDown.RequestChunk(EMPTY, true));
+        return tunnel;
     }
 
     public void socket(int actor, String path, String protocols, Listener listener) {

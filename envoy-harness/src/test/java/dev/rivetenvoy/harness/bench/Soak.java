@@ -59,10 +59,10 @@ public final class Soak {
                                             .getHeapMemoryUsage()
                                             .getUsed()
                                     >> 10,
-                            ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
+                            (ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
                                                     .mapToLong(BufferPoolMXBean::getMemoryUsed)
                                                     .sum()
-                                            + Math.max(0, io.netty.util.internal.PlatformDependent.usedDirectMemory())
+                                            + Math.max(0, io.netty.util.internal.PlatformDependent.usedDirectMemory()))
                                     >> 10,
                             Thread.activeCount());
                 }

@@ -96,7 +96,7 @@ public final class LedgerActor implements Ledger, ActorHooks {
     public void hang(boolean stubbornly) {
         add(1, 0);
         for (long end = System.nanoTime() + 8_000_000_000L;
-                System.nanoTime() < end && (stubbornly | !Thread.interrupted()); ) {
+                System.nanoTime() < end && (!Thread.interrupted() || stubbornly); ) {
             LockSupport.parkNanos(10_000_000);
         }
     }

@@ -30,7 +30,7 @@ public final class Schedules {
     private static final Logger LOG = LoggerFactory.getLogger(Schedules.class);
 
     /** How many run before other turns get theirs. */
-    private static final int BATCH = 128;
+    private static final int BATCH = 512;
 
     private static final int MAX_ID_BYTES = 256;
     private static final Instant LATEST = Instant.parse("9999-01-01T00:00:00Z");
@@ -142,11 +142,16 @@ public final class Schedules {
     /** Runs what is due, each as a turn of its own would, and sets the alarm for the rest. */
     public void runDue(Runner runner) {
         long now = actor.now().toEpochMilli();
-        Iterator<Map.Entry<StoreKey, Cell>> due = store.scan(StoreKey.SCHEDULES_BY_TIME, byTime(now + 1, ""), BATCH);
+        Iterator<Map.Entry<StoreKey, Cell>> due =
+                store.scan(StoreKey.SCHEDULES_BY_TIME, byTime(now + 1, ""), BATCH + 1);
         for (int left = BATCH; left > 0 && !actor.isStopping() && due.hasNext(); left--) {
             run(Job.decode(due.next().getValue()), runner);
         }
-        setAlarm();
+        store.saves().await();
+        // A call that is already due is early enough for the alarm, and saves a read.
+        Iterator<Map.Entry<StoreKey, Cell>> rest = due.hasNext() ? due : scan(8);
+        store.alarmRang(
+                rest.hasNext() ? Instant.ofEpochMilli(Job.decode(rest.next().getValue()).dueMs) : null);
     }
 
     /** Makes the soonest schedule due now, and returns false if there is none. For tests. */
@@ -157,13 +162,6 @@ public final class Schedules {
             run(Job.decode(jobs.next().getValue()), runner);
         }
         return found;
-    }
-
-    private void setAlarm() {
-        store.saves().await();
-        Iterator<Map.Entry<StoreKey, Cell>> rest = scan(8);
-        store.alarmRang(
-                rest.hasNext() ? Instant.ofEpochMilli(Job.decode(rest.next().getValue()).dueMs) : null);
     }
 
     private void run(Job job, Runner runner) {

@@ -101,13 +101,13 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
     void begin(List<Long> hibernating) {
         // Beside the start hook, so that a wake pays for one round trip and not two.
         CompletableFuture<KvPage> read = records().page(KvRange.all(), Integer.MAX_VALUE);
-// A new actor's are known at once. Otherwise the answer comes in the middle of the lane's own work.
-Consumer<Runnable> then = read.isDone() ? Runnable::run : services.loop()::post;
-read.whenComplete((records, failure) -> then.accept(() -> {
-    loaded(records, failure, hibernating);
-    recordsAnswered = true;
-    abortIfCrashed();
-}));
+        // A new actor's are known at once. Otherwise the answer comes in the middle of the lane's own work.
+        Consumer<Runnable> then = read.isDone() ? Runnable::run : services.loop()::post;
+        read.whenComplete((records, failure) -> then.accept(() -> {
+            loaded(records, failure, hibernating);
+            recordsAnswered = true;
+            abortIfCrashed();
+        }));
         findType();
         if (type == null) {
             timer.set(REGISTRATION_WAIT);

@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The KV operations of one space, with the engine's limits and quirks handled. Futures complete on the loop. Input over
@@ -37,6 +38,7 @@ public final class KvCalls implements AsyncKv {
 
     private final StorageLane lane;
     private final KeySpace space;
+    private volatile @Nullable Stride stride;
 
     public KvCalls(StorageLane lane, KeySpace space) {
         this.lane = lane;
@@ -107,7 +109,7 @@ public final class KvCalls implements AsyncKv {
             return CompletableFuture.completedFuture(new KvPage(List.of(), Optional.of(range)));
         }
         CompletableFuture<KvPage> page = new CompletableFuture<>();
-        read(range, limit, ROWS_PER_REQUEST, new ArrayList<>(), page);
+        read(range, guesses(range), limit, ROWS_PER_REQUEST, new ArrayList<>(), page);
         return page;
     }
 
@@ -116,8 +118,14 @@ public final class KvCalls implements AsyncKv {
      * includes its end. One row more than is wanted tells whether any is left.
      */
     @SuppressWarnings("FutureReturnValueIgnored") // Every result goes to the page.
-    private void read(KvRange range, int limit, int maxRows, List<KvEntry> entries, CompletableFuture<KvPage> page) {
-        byte[] end = space.end(range);
+    private void read(
+            KvRange range,
+            List<byte[]> guesses,
+            int limit,
+            int maxRows,
+            List<KvEntry> entries,
+            CompletableFuture<KvPage> page) {
+        byte[] end = guesses.isEmpty() ? space.end(range) : space.stored(guesses.get(0));
         int wanted = Math.min(limit - entries.size(), maxRows);
         // In reverse, engine 2 may spend the first row on the end.
         long asked = wanted + (range.isReversed() ? 2L : 1L);
@@ -138,19 +146,36 @@ public final class KvCalls implements AsyncKv {
                     }
                     Optional<KvRange> rest =
                             more ? Optional.of(range.after(entries.get(goal - 1).key())) : Optional.empty();
-                    if (more && goal < limit) {
-                        read(rest.orElseThrow(), limit, maxRows, entries, page);
+                    if (more && goal >= Stride.MIN_ROWS) {
+                        stride = new Stride(
+                                entries.get(Math.max(0, goal - ROWS_PER_REQUEST))
+                                        .key(),
+                                entries.get(goal - 1).key());
+                    }
+                    if (!more && !guesses.isEmpty()) {
+                        byte[] reached = guesses.get(0);
+                        KvRange beyond = range.end()
+                                .map(real -> KvRange.between(reached, real))
+                                .orElseGet(() -> KvRange.from(reached));
+                        read(beyond, guesses.subList(1, guesses.size()), limit, maxRows, entries, page);
+                    } else if (more && goal < limit) {
+                        read(rest.orElseThrow(), guesses(rest.orElseThrow()), limit, maxRows, entries, page);
                     } else {
                         page.complete(new KvPage(Collections.unmodifiableList(entries), rest));
                     }
                 })
                 .whenComplete((done, failure) -> {
                     if (failure != null && wanted > 1 && isReplyTooLarge(failure)) {
-                        read(range, limit, wanted / 2, entries, page);
+                        read(range, guesses, limit, wanted / 2, entries, page);
                     } else if (failure != null) {
                         page.completeExceptionally(Futures.cause(failure));
                     }
                 });
+    }
+
+    private List<byte[]> guesses(KvRange range) {
+        Stride last = stride;
+        return last == null ? List.of() : last.ends(range);
     }
 
     private CompletableFuture<Void> fetch(List<byte[]> keys, Map<ByteBuffer, byte[]> found) {

@@ -92,8 +92,10 @@ class EnginePagesTest {
             stored.putAll(staged);
             return new SqliteResponse.Finalized(++head);
         }
-        long expected = request instanceof SqliteRequest.Commit direct ? direct.head() : ((SqliteRequest.StageBegin) request).head();
-if (expected != head) {
+        long expected = request instanceof SqliteRequest.Commit direct
+                ? direct.head()
+                : ((SqliteRequest.StageBegin) request).head();
+        if (expected != head) {
             return new SqliteResponse.Failure(request.kind(), "depot", "head_fence_mismatch", "moved");
         }
         if (request instanceof SqliteRequest.Commit commit) {
