@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.rivetenvoy.devkit</module.name>
+    <test.reruns>${engine.reruns}</test.reruns>
   </properties>
 
   <dependencies>

@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.rivetenvoy.harness</module.name>
+    <test.reruns>${engine.reruns}</test.reruns>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
