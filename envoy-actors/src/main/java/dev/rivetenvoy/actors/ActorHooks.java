@@ -10,7 +10,7 @@ import dev.rivetenvoy.client.http.WebSocketMessage;
  * under the action timeout, and rolled back if it throws.
  */
 public interface ActorHooks {
-    /** Runs at the actor's first start, before {@link #onWake}. It runs again only if what it did was never saved. */
+    /** Runs at the actor's first start, before {@link #onWake}. It runs again if its last turn was not saved, so what it does before giving up a turn must bear repeating. */
     default void onCreate() throws Exception {}
 
     /** Runs at every start. An exception fails the start. */

@@ -24,15 +24,35 @@ class DocsTest {
     private static final Pattern HEADER = Pattern.compile("(?m)^(import|package) .*;$");
     private static final Pattern TYPE = Pattern.compile("(?m)^(public |final )*(class|interface|record) ");
     private static final Set<String> TYPED_PAGES = Set.of("typed_actors", "clients", "from_typescript");
-    private static final String IMPORTS = Stream.of("java.io", "java.nio.file", "java.time", "java.util", "java.util.concurrent", "javax.sql", "dev.rivetenvoy.actors",
-                    "dev.rivetenvoy.actors.client", "dev.rivetenvoy.actors.typescript", "dev.rivetenvoy.client", "dev.rivetenvoy.client.http", "dev.rivetenvoy.client.sql",
-                    "dev.rivetenvoy.client.status", "dev.rivetenvoy.client.storage", "dev.rivetenvoy.devkit", "dev.rivetenvoy.devkit.junit", "org.junit.jupiter.api",
-                    "static org.junit.jupiter.api.Assertions", "docs.typed_actors")
-            .map(name -> "import " + name + ".*;").collect(joining("\n"));
+    private static final String IMPORTS = Stream.of(
+                    "java.io",
+                    "java.nio.file",
+                    "java.time",
+                    "java.util",
+                    "java.util.concurrent",
+                    "javax.sql",
+                    "dev.rivetenvoy.actors",
+                    "dev.rivetenvoy.actors.client",
+                    "dev.rivetenvoy.actors.typescript",
+                    "dev.rivetenvoy.client",
+                    "dev.rivetenvoy.client.http",
+                    "dev.rivetenvoy.client.sql",
+                    "dev.rivetenvoy.client.status",
+                    "dev.rivetenvoy.client.storage",
+                    "dev.rivetenvoy.devkit",
+                    "dev.rivetenvoy.devkit.junit",
+                    "org.junit.jupiter.api",
+                    "static org.junit.jupiter.api.Assertions",
+                    "docs.typed_actors")
+            .map(name -> "import " + name + ".*;")
+            .collect(joining("\n"));
 
     private static List<Path> pages() throws IOException {
         try (Stream<Path> docs = Files.walk(ROOT.resolve("docs"))) {
-            return Stream.concat(Stream.of(ROOT.resolve("README.md")), docs.filter(path -> path.toString().endsWith(".md"))).toList();
+            return Stream.concat(
+                            Stream.of(ROOT.resolve("README.md")),
+                            docs.filter(path -> path.toString().endsWith(".md")))
+                    .toList();
         }
     }
 
@@ -40,22 +60,34 @@ class DocsTest {
         StringBuilder imports = new StringBuilder(IMPORTS);
         StringBuilder members = new StringBuilder();
         for (String block : blocks) {
-            HEADER.matcher(block).results().filter(line -> line.group(1).equals("import")).forEach(line -> imports.append(line.group()));
+            HEADER.matcher(block)
+                    .results()
+                    .filter(line -> line.group(1).equals("import"))
+                    .forEach(line -> imports.append(line.group()));
             String code = HEADER.matcher(block).replaceAll("");
-            members.append(TYPE.matcher(code).find() ? code : "default void block" + members.length() + "() throws Exception {\n" + code + "}\n");
+            members.append(
+                    TYPE.matcher(code).find()
+                            ? code
+                            : "default void block" + members.length() + "() throws Exception {\n" + code + "}\n");
         }
-        return "package docs;\n" + imports + "\npublic interface " + name + " {\nEnvoyConfig config = null; EnvoyClient envoy = null; ActorClient actors = null; "
+        return "package docs;\n" + imports + "\npublic interface " + name
+                + " {\nEnvoyConfig config = null; EnvoyClient envoy = null; ActorClient actors = null; "
                 + (TYPED_PAGES.contains(name) ? "Context" : "ActorContext") + " context = null;\n" + members + "}\n";
     }
 
     @Test
     void theCodeCompiles(@TempDir Path folder) throws IOException {
-        List<String> arguments = new ArrayList<>(List.of("-proc:none", "-d", folder.toString(), "-cp", System.getProperty("java.class.path")));
+        List<String> arguments = new ArrayList<>(
+                List.of("-proc:none", "-d", folder.toString(), "-cp", System.getProperty("java.class.path")));
         for (Path page : pages()) {
             String name = page.getFileName().toString().replace(".md", "").replace('-', '_');
-            List<String> blocks = BLOCK.matcher(Files.readString(page)).results().map(block -> block.group(1)).toList();
+            List<String> blocks = BLOCK.matcher(Files.readString(page))
+                    .results()
+                    .map(block -> block.group(1))
+                    .toList();
             if (!blocks.isEmpty()) {
-                arguments.add(Files.writeString(folder.resolve(name + ".java"), source(name, blocks)).toString());
+                arguments.add(Files.writeString(folder.resolve(name + ".java"), source(name, blocks))
+                        .toString());
             }
         }
         ByteArrayOutputStream errors = new ByteArrayOutputStream();
@@ -67,8 +99,12 @@ class DocsTest {
     @Test
     void theLinksLeadSomewhere() throws IOException {
         for (Path page : pages()) {
-            assertThat(Pattern.compile("]\\((?!http|#)([^)#]+)").matcher(Files.readString(page)).results())
-                    .allSatisfy(link -> assertThat(page.resolveSibling(link.group(1))).as("in %s", page).exists());
+            assertThat(Pattern.compile("]\\((?!http|#)([^)#]+)")
+                            .matcher(Files.readString(page))
+                            .results())
+                    .allSatisfy(link -> assertThat(page.resolveSibling(link.group(1)))
+                            .as("in %s", page)
+                            .exists());
         }
     }
 }

@@ -132,6 +132,12 @@ public class JdbcTest {
             assertThatThrownBy(() -> statement.executeUpdate("backup to elsewhere.db"))
                     .hasMessageContaining("BACKUP is not allowed");
             connection.setAutoCommit(false);
+            statement.executeQuery("SELECT 1").close();
+            try (Connection second = host.sql().dataSource().getConnection()) {
+                assertThatThrownBy(() -> second.createStatement().executeUpdate("DELETE FROM pets"))
+                        .hasMessageContaining("Another connection");
+            }
+            connection.rollback();
             host.context().runInTurn(() -> statement.executeUpdate("DELETE FROM pets"));
             assertThatThrownBy(() -> statement.executeUpdate("DELETE FROM pets"))
                     .hasMessageContaining("rolled back when its turn ended");

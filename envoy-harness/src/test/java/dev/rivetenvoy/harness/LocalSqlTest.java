@@ -80,9 +80,10 @@ class LocalSqlTest {
                 .orElseThrow();
     }
 
-    @Test
-    void readsTouchNoNetworkAndAWakeFetchesOnePage() throws IOException {
-        try (Hosted host = host(Engines.v3(), SqlMode.AUTO)) {
+    @ParameterizedTest(autoCloseArguments = false)
+    @MethodSource(Engines.BOTH)
+    void readsTouchNoNetworkAndAWakeFetchesOnePage(LocalEngine engine) throws IOException {
+        try (Hosted host = host(engine, SqlMode.AUTO)) {
             host.sql().execute(FILL, 3000);
             assertThat(calls("finalize")).isOne();
             Path file = sleepAndFindFile(host);
@@ -175,6 +176,9 @@ class LocalSqlTest {
             assertThat(count(host)).isEqualTo(rows);
             assertThat(host.sql().queryFirst(String.class, "PRAGMA integrity_check"))
                     .contains("ok");
+            assertThat(host.sql().queryFirst(Double.class, "SELECT sqrt(4)"))
+                    .as("what only the local SQLite has")
+                    .contains(2.0);
         }
     }
 

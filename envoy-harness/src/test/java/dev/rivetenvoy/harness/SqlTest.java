@@ -77,7 +77,7 @@ class SqlTest {
                     .contains("d");
             sql.execute("VACUUM");
             List<String> before = sql.query(String.class, "SELECT body FROM notes WHERE id > 7 ORDER BY id");
-            assertThat(before).endsWith("d").doesNotContain("a", "b", "c");
+            assertThat(before).containsExactly("d");
 
             host.replaceHost();
             assertThat(host.sql().query(String.class, "SELECT body FROM notes WHERE id > 7 ORDER BY id"))
@@ -104,7 +104,7 @@ class SqlTest {
                     catchThrowableOfType(StorageException.class, () -> sql.execute(blobs + " RETURNING b", 30));
             assertThat(tooMuch.code()).isEqualTo("sqlite.response_too_large");
             assertThat(tooMuch.outcome() + " " + sql.execute("DELETE FROM t").changes())
-                    .isEqualTo(mode == SqlMode.LOCAL ? "REFUSED 0" : "UNKNOWN 30");
+                    .matches(mode == SqlMode.LOCAL ? "REFUSED 0" : "UNKNOWN (0|30)");
             sql.execute(blobs, 2);
             host.replaceHost();
             assertThat(host.sql().queryFirst(Long.class, "SELECT count(*) FROM t"))

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.rivetenvoy.actors.ActorHooks;
 import dev.rivetenvoy.actors.Context;
 import dev.rivetenvoy.actors.TypedActor;
+import dev.rivetenvoy.actors.client.ActorClient;
+import dev.rivetenvoy.actors.client.ActorDirectory;
 import dev.rivetenvoy.client.ActorCallbacks;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.ActorType;
@@ -115,14 +117,24 @@ final class ActorFinder {
         parameters.forEach(parameter ->
                 parameter.initParameterNameDiscovery(new org.springframework.core.DefaultParameterNameDiscoverer()));
         Function<Object, @Nullable Object[]> arguments = start -> parameters.stream()
-                .map(parameter -> parameter.getParameterType() == contextType ? start : bean(actor, parameter))
+                .map(parameter ->
+                        parameter.getParameterType() == contextType ? start : argument(actor, parameter, start))
                 .toArray();
         // Once now, so that a missing bean stops the application and not each actor.
         Object[] unused = arguments.apply(contextType);
         return start -> BeanUtils.instantiateClass(constructor, arguments.apply(start));
     }
 
-    private @Nullable Object bean(Class<?> actor, MethodParameter parameter) {
+    /** A typed actor gets callers of its own, which give up its turn and wait for its saves. The application's would not. */
+    private @Nullable Object argument(Class<?> actor, MethodParameter parameter, Object start) {
+        if (start instanceof Context own && parameter.getParameterType() == ActorClient.class) {
+            return own.actors();
+        }
+        if (start instanceof Context own && parameter.getParameterType() == ActorDirectory.class) {
+            return own.actors()
+                    .directory(requireNonNull(org.springframework.core.ResolvableType.forMethodParameter(parameter)
+                            .resolveGeneric(0)));
+        }
         try {
             return beans.resolveDependency(new DependencyDescriptor(parameter, true), null);
         } catch (BeansException missing) {

@@ -2,6 +2,7 @@ package dev.rivetenvoy.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rivetenvoy.actors.client.ActorClient;
 import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.spring.shop.Shop;
 import dev.rivetenvoy.spring.twins.Twins;
@@ -59,6 +60,10 @@ class RivetAutoConfigurationTest {
                                     .proxy()
                                     .greet("Ann"))
                             .isEqualTo("Hello Ann from desk!");
+                    assertThat(context.getBean(ActorClient.class)
+                                    .get(Shop.Greeter.class, "desk")
+                                    .greetMyself())
+                            .isEqualTo("Hello me from desk!");
                     assertThat(context.getBean(HealthIndicator.class)
                                     .health()
                                     .getStatus()

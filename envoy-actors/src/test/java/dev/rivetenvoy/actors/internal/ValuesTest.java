@@ -76,6 +76,8 @@ class ValuesTest {
     interface Actions extends Store<Everything> {
         void count(int n, Optional<String> label);
 
+        Page<Shape> measure(float length, UUID id);
+
         void take(String text, Instant at, byte small, Circle circle, byte[] bytes);
     }
 
@@ -165,6 +167,8 @@ class ValuesTest {
                                 + "'tags':['$Set',['t']],'names':{'1':'one'},'shapes':{'items':[{'kind':'circle','radius':2}],'next':null}}");
         assertThat(put.readResult(cbor(CborWriter.write(tree)))).isEqualTo(value);
         assertThat(actions.find("count").readArguments(List.of(1L), true)).containsExactly(1, Optional.empty());
+        assertThat(actions.find("measure").readResult(actions.find("measure").writeResult(value.shapes())))
+                .isEqualTo(value.shapes());
     }
 
     @ParameterizedTest
@@ -177,6 +181,10 @@ class ValuesTest {
             count | [2147483648]                                | argument n is out of range
             count | [["$BigInt", "18446744073709551617"]]       | argument n is out of range
             count | [1, 2]                                      | argument label must be a string
+            count | [1, ["$Uint8Array", "AQI="]]                | argument label must be a string
+            measure | ["NaN", null]                             | argument length must be a number
+            measure | [1e300, null]                             | argument length must be a number
+            measure | [1, ""]                                   | argument id must be a uuid
             take  | [true, null, 1, null, null]                 | argument text must be a string
             take  | ["", 1700000000000, 1, null, null]          | argument at must be an ISO 8601 Instant
             take  | ["", null, 200, null, null]                 | argument small

@@ -1,5 +1,7 @@
 package dev.rivetenvoy.client.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rivetenvoy.client.internal.turn.Dispatcher;
 import dev.rivetenvoy.client.internal.turn.Mailbox;
 import dev.rivetenvoy.client.status.Status;
@@ -27,7 +29,7 @@ final class StatusBoard implements Mailbox.Owner {
     }
 
     void listen(Consumer<Status> listener) {
-        listeners.add(listener);
+        listeners.add(requireNonNull(listener, "listener"));
     }
 
     /** On the loop. */

@@ -20,7 +20,7 @@ public interface LocalSql extends AutoCloseable {
         String actorId();
 
         /** Returns the time that tells this actor from an earlier one with its id. */
-        Instant createdAt();
+        Instant incarnation();
 
         /** Returns true once the generation is over, so that nothing may be served for it. */
         boolean isFenced();

@@ -92,6 +92,20 @@ class AlarmTest {
     }
 
     @Test
+    void aSetThatHadNoEffectLeavesTheEarlierAlarm() {
+        try (Rig rig = Rig.running(this::actor)) {
+            set(rig, 100_000);
+            rig.cut();
+            set(rig, 50_000);
+            rig.pass(30_000);
+            rig.awaitDial();
+            rig.accept();
+            rig.pass(100_000);
+            assertThat(rings).containsExactly(100_000L);
+        }
+    }
+
+    @Test
     void aHandlerThatThrowsRunsAgainAtDoublingIntervals() {
         try (Rig rig = Rig.running(this::actor)) {
             handler = () -> {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.EnvoyConfig;
+import dev.rivetenvoy.client.http.BadRequestException;
 import dev.rivetenvoy.client.http.Response;
 import dev.rivetenvoy.client.storage.KvEntry;
 import dev.rivetenvoy.protocol.AbortReason;
@@ -115,6 +116,21 @@ class HttpTunnelTest {
             Rig.Tunnel call = rig.request("a", 0L, method, "/", Map.of());
             assertThat(call.answers()).hasSize(1);
             assertThat(call.head().stream() + call.text()).isEqualTo("false");
+        }
+    }
+
+    @Test
+    void noRefusalOrHeaderIsTooLargeForTheLink() {
+        String huge = "x".repeat(40 << 20);
+        try (Rig rig = Rig.running(Rig.serving((context, request) -> {
+            if (request.path().equals("/header")) {
+                return Response.status(200).withHeader("a", huge);
+            }
+            throw new BadRequestException(400, "a.b", huge, null);
+        }))) {
+            assertThat(rig.request("a", null, "GET", "/", Map.of()).text().length())
+                    .isLessThan(10_000);
+            assertThat(rig.get("/header").head().status()).isEqualTo(500);
         }
     }
 

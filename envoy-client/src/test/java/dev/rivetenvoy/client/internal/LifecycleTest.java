@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -194,6 +195,34 @@ class LifecycleTest {
             gate.complete(true);
             rig.settle();
             assertThat(rig.heard(ToRivet.Tunnel.class)).hasSize(3);
+        }
+    }
+
+    @Test
+    void moreWaitingRequestsThanThreadsAllFinish() {
+        CompletableFuture<Boolean> started = new CompletableFuture<>();
+        try (Rig rig = Rig.running(EnvoyConfig.builder().maxThreads(8).actor("t", given -> {
+            given.await(started);
+            return actor(given);
+        }))) {
+            List<Rig.Tunnel> held =
+                    IntStream.range(0, 40).mapToObj(i -> rig.get("/outside")).toList();
+            started.complete(true);
+            rig.pass(100);
+            assertThat(rig.world.liveThreads()).isEqualTo(8);
+            gate.complete(true);
+            rig.pass(100);
+            assertThat(held).extracting(Rig.Tunnel::text).containsOnly("done");
+        }
+    }
+
+    @Test
+    void aNullArgumentFailsItsCallerAndNotTheLoop() {
+        try (Rig rig = Rig.running(this::actor)) {
+            assertThatThrownBy(() -> context.after(null, () -> {})).hasMessage("delay");
+            assertThatThrownBy(() -> context.afterOutsideTurn(null, () -> {})).hasMessage("delay");
+            assertThatThrownBy(() -> context.crash(null)).hasMessage("cause");
+            assertThat(rig.get("/").text()).isEqualTo("done");
         }
     }
 

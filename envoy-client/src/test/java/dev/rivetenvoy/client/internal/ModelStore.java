@@ -37,6 +37,11 @@ final class ModelStore {
     }
 
     SqliteResponse answer(SqliteRequest request) {
+        if (request instanceof SqliteRequest.ExecuteBatch batch) {
+            return new SqliteResponse.BatchExecuted(batch.statements().stream()
+                    .map(each -> (SqliteResponse.Executed) answer(new SqliteRequest.Execute("", "", 0, each)))
+                    .toList());
+        }
         SqliteRequest.BoundSql statement = ((SqliteRequest.Execute) request).statement();
         boolean ends = statement.sql().equals("COMMIT") || statement.sql().equals("ROLLBACK");
         if (ends ? transaction == null : statement.sql().equals("BEGIN") && transaction != null) {

@@ -72,7 +72,9 @@ class StorageTest {
 
     private List<String> sqlSent() {
         return rig.heard(ToRivet.Sqlite.class).stream()
-                .map(sql -> ((SqliteRequest.Execute) sql.request()).statement().sql())
+                .map(sql -> sql.request() instanceof SqliteRequest.Execute one
+                        ? one.statement().sql()
+                        : "a batch")
                 .toList();
     }
 

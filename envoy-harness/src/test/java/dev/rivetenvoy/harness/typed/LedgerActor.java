@@ -8,6 +8,7 @@ import dev.rivetenvoy.actors.StateList;
 import dev.rivetenvoy.actors.StateMap;
 import dev.rivetenvoy.actors.TypedActor;
 import dev.rivetenvoy.actors.UserError;
+import dev.rivetenvoy.actors.client.ActorHandle;
 import dev.rivetenvoy.client.EnvoyClient;
 import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.client.http.Request;
@@ -87,9 +88,15 @@ public final class LedgerActor implements Ledger, ActorHooks {
     @Override
     public String askOther(String key, int hops) {
         String own = context.key().get(0);
-        return hops == 0
-                ? own
-                : own + context.actors().getOrCreate(Ledger.class, key).askOther(own, hops - 1);
+        ActorHandle<Ledger> other = context.actors().directory(Ledger.class).getOrCreate(key);
+        return own
+                + (hops == 0
+                        ? ""
+                        : hops % 2 == 0
+                                ? other.proxy().askOther(own, hops - 1)
+                                : other.async(ledger -> ledger.askOther(own, hops - 1))
+                                        .thenApply(String::strip)
+                                        .join());
     }
 
     @Override

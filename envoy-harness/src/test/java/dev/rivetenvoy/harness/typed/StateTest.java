@@ -19,6 +19,7 @@ import dev.rivetenvoy.client.storage.KvRange;
 import dev.rivetenvoy.devkit.junit.RivetTest;
 import dev.rivetenvoy.devkit.junit.TestHost;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -34,6 +35,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -178,6 +180,14 @@ class StateTest {
                             .get()
                             .get("k"))
                     .isUnmodifiable();
+            context.state("huge", BigInteger.class, BigInteger.TEN.pow(4000));
+            context.state("id", UUID.class, new UUID(1, 2));
+        });
+        restart();
+        context.runInTurn(() -> {
+            assertThat(context.state("huge", BigInteger.class, BigInteger.ZERO).get())
+                    .isEqualTo(BigInteger.TEN.pow(4000));
+            assertThat(context.state("id", UUID.class, new UUID(0, 0)).get()).isEqualTo(new UUID(1, 2));
             assertThatThrownBy(() -> context.state("m", Mutable.class, new Mutable()))
                     .hasMessageContaining("field count is not final");
             assertThatThrownBy(() -> context.stateList("b", byte[].class)).hasMessageContaining("mutable");

@@ -17,6 +17,8 @@ public class Shop {
 
     public interface Greeter {
         String greet(String name);
+
+        String greetMyself();
     }
 
     @RivetActor
@@ -25,9 +27,15 @@ public class Shop {
         private final Greeting greeting;
         private final List<String> log;
         private final String mark;
+        private final ActorDirectory<Greeter> greeters;
 
         GreeterActor(
-                Context context, Greeting greeting, CopyOnWriteArrayList<String> log, @Value("${mark:!}") String mark) {
+                Context context,
+                Greeting greeting,
+                CopyOnWriteArrayList<String> log,
+                @Value("${mark:!}") String mark,
+                ActorDirectory<Greeter> greeters) {
+            this.greeters = greeters;
             this.context = context;
             this.greeting = greeting;
             this.log = log;
@@ -37,6 +45,11 @@ public class Shop {
         @Override
         public String greet(String name) {
             return greeting.word() + " " + name + " from " + context.key().get(0) + mark;
+        }
+
+        @Override
+        public String greetMyself() {
+            return greeters.byId(context.id()).proxy().greet("me");
         }
 
         @Override

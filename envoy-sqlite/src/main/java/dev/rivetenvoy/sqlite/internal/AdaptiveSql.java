@@ -4,7 +4,7 @@ import dev.rivetenvoy.client.spi.SqlBackend;
 import dev.rivetenvoy.client.sql.SqlResult;
 import dev.rivetenvoy.client.storage.StorageException;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,7 +29,9 @@ final class AdaptiveSql implements SqlBackend {
     private final SqlBackend remote;
     private @Nullable SqlBackend current;
     private boolean inTransaction;
+    private boolean hasSessionState;
     private boolean mayMove = true;
+    private boolean mustMove;
     private long remoteNanosLeft;
 
     AdaptiveSql(LocalDatabase local, SqlBackend remote) {
@@ -42,12 +44,12 @@ final class AdaptiveSql implements SqlBackend {
         SqlBackend backend = choose();
         return backend.equals(local)
                 ? local.execute(statement)
-                : timed(List.of(statement), () -> remote.execute(statement));
+                : remotely(List.of(statement), each -> each.execute(statement));
     }
 
     @Override
     public List<SqlResult> batch(List<Bound> statements) {
-        return choose().equals(local) ? local.batch(statements) : timed(statements, () -> remote.batch(statements));
+        return choose().equals(local) ? local.batch(statements) : remotely(statements, each -> each.batch(statements));
     }
 
     @Override
@@ -70,21 +72,37 @@ final class AdaptiveSql implements SqlBackend {
         }
     }
 
-    private <T> T timed(List<Bound> statements, Supplier<T> call) {
+    private <T> T remotely(List<Bound> statements, Function<SqlBackend, T> call) {
         // A temporary table or a pragma's setting would not come along.
-        mayMove &= statements.stream().noneMatch(statement -> statement.text().changesSession());
+        hasSessionState |=
+                statements.stream().anyMatch(statement -> statement.text().changesSession());
         long start = System.nanoTime();
-        T result = call.get();
-        remoteNanosLeft -= System.nanoTime() - start;
-        return result;
+        try {
+            return call.apply(remote);
+        } catch (StorageException failure) {
+            String message = String.valueOf(failure.getMessage());
+            // What worked while the database was local must not begin to fail because it has grown.
+            mustMove |= failure.outcome() == StorageException.Outcome.REFUSED
+                    && (message.startsWith("no such function") || message.contains("bind params"));
+            if (mustMove && choose().equals(local)) {
+                return call.apply(local);
+            }
+            throw failure;
+        } finally {
+            remoteNanosLeft -= System.nanoTime() - start;
+        }
     }
 
     private SqlBackend choose() {
         if (current == null) {
             current = tryLocal(MAX_PAGES_AT_WAKE);
-        } else if (current.equals(remote) && mayMove && !inTransaction && remoteNanosLeft < 0) {
+        } else if (current.equals(remote)
+                && !inTransaction
+                && !hasSessionState
+                && (mustMove || (mayMove && remoteNanosLeft < 0))) {
+            current = tryLocal(mustMove ? Long.MAX_VALUE : MAX_PAGES_LATER);
             mayMove = false;
-            current = tryLocal(MAX_PAGES_LATER);
+            mustMove = false;
         }
         return current;
     }

@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.regex.Matcher;
@@ -39,6 +40,10 @@ import org.sqlite.SQLiteErrorCode;
 final class LocalDatabase implements SqlBackend {
     private static final Logger LOG = LoggerFactory.getLogger(LocalDatabase.class);
     private static final int CHECKPOINT_FRAMES = 1000;
+
+    /** Temporary tables and pragma settings last through a pause this long, as they do on engine 3. */
+    private static final long SESSION_NANOS = TimeUnit.SECONDS.toNanos(30);
+
     private static final SqlText BEGIN = control("BEGIN");
     private static final SqlText COMMIT = control("COMMIT");
     private static final SqlText ROLLBACK = control("ROLLBACK");
@@ -70,7 +75,9 @@ final class LocalDatabase implements SqlBackend {
     private PageStore.Version version = new PageStore.Version(0, 0);
     private @Nullable Path path;
     private @Nullable SqliteFile file;
+    private @Nullable DataSource dataSource;
     private boolean inTransaction;
+    private boolean hasSessionState;
     private volatile long lastUsedNanos;
     private volatile boolean retired;
     private volatile boolean destroyed;
@@ -85,13 +92,14 @@ final class LocalDatabase implements SqlBackend {
     @Override
     public SqlResult execute(Bound statement) {
         return use(open -> {
+            hasSessionState |= statement.text().changesSession();
             try {
                 return open.run(statement.text(), statement.values());
             } catch (SQLException failure) {
                 discardAfter(failure);
                 throw failure;
             } finally {
-                // Also after a failure: OR FAIL keeps what came before it. And VACUUM reports no commit.
+                // Whatever SQLite has committed must reach the engine. VACUUM reports no commit.
                 if (file != null
                         && !inTransaction
                         && (open.takeCommitted() || !statement.text().isQuery())) {
@@ -140,8 +148,12 @@ final class LocalDatabase implements SqlBackend {
     }
 
     @Override
-    public DataSource dataSource(Sql sql) {
-        return Jdbc.dataSource(sql, question -> sql.transaction(() -> use(open -> question.ask(open.metaData()))));
+    public synchronized DataSource dataSource(Sql sql) {
+        if (dataSource == null) {
+            dataSource =
+                    Jdbc.dataSource(sql, question -> sql.transaction(() -> use(open -> question.ask(open.metaData()))));
+        }
+        return dataSource;
     }
 
     /**
@@ -166,7 +178,7 @@ final class LocalDatabase implements SqlBackend {
     void closeIfIdle() {
         if (!lock.isHeldByCurrentThread() && lock.tryLock()) {
             try {
-                if (!inTransaction) {
+                if (!inTransaction && (!hasSessionState || System.nanoTime() - lastUsedNanos > SESSION_NANOS)) {
                     closeFile();
                 }
             } finally {
@@ -226,7 +238,7 @@ final class LocalDatabase implements SqlBackend {
 
     private boolean load(long maxPages) throws IOException {
         version = pages.open();
-        path = host.cache.take(actor.actorId(), actor.createdAt(), version).orElse(null);
+        path = host.cache.take(actor.actorId(), actor.incarnation(), version).orElse(null);
         if (path == null && version.pages() <= maxPages) {
             path = download();
         }
@@ -292,7 +304,7 @@ final class LocalDatabase implements SqlBackend {
             try {
                 closeFile();
                 if (path != null && !destroyed) {
-                    host.cache.put(actor.actorId(), actor.createdAt(), version, path);
+                    host.cache.put(actor.actorId(), actor.incarnation(), version, path);
                     path = null;
                 }
                 discard();

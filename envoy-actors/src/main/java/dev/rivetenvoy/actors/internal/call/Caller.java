@@ -1,6 +1,7 @@
 package dev.rivetenvoy.actors.internal.call;
 
 import dev.rivetenvoy.actors.client.ActorClient;
+import dev.rivetenvoy.actors.client.ActorConnection;
 import dev.rivetenvoy.actors.client.ActorDirectory;
 import dev.rivetenvoy.actors.internal.contract.Contracts;
 import java.time.Duration;
@@ -22,6 +23,8 @@ public record Caller(EngineHttp engine, Contracts contracts, Turns turns, boolea
     /** Lets an actor give up its turn around a call, so that a call back to it cannot deadlock. */
     public interface Turns {
         <T extends @Nullable Object> T outside(Supplier<T> call);
+
+        default void opened(ActorConnection<?> connection) {}
     }
 
     @Override

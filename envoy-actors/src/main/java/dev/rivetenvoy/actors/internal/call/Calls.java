@@ -72,7 +72,8 @@ abstract class Calls<T> implements ActorCalls<T> {
         Signature method = call.method();
         List<?> trees = method.writeArguments(call.arguments());
         Map<String, String> trace = new HashMap<>(2);
-        return directory.caller().turns().outside(() -> {
+        Caller.Turns turns = directory.caller().turns();
+        CompletableFuture<?> answer = turns.outside(() -> {
             Observation observation = observe(method, trace);
             return start(method.name(), trees, trace)
                     .thenApply(tree -> read(method, tree))
@@ -83,6 +84,7 @@ abstract class Calls<T> implements ActorCalls<T> {
                         observation.stop();
                     });
         });
+        return turns.equals(Caller.NO_TURNS) ? answer : TurnFuture.of(answer, turns);
     }
 
     private Observation observe(Signature method, Map<String, String> trace) {

@@ -118,6 +118,9 @@ final class HttpHandle<T> extends Calls<T> implements ActorHandle<T> {
     }
 
     private ActorConnection<T> open(SocketConnection<T> connection) {
-        return directory.caller().turns().outside(connection::open);
+        return directory.caller().turns().outside(() -> {
+            directory.caller().turns().opened(connection);
+            return connection.open();
+        });
     }
 }

@@ -31,6 +31,10 @@ final class Client implements Connection {
     /** False until {@code onConnect} begins, and again once it has refused or the socket has closed. */
     boolean admitted;
 
+    /** The thread in {@code onConnect}, which alone may see the connection until that has accepted it. */
+    @Nullable
+    Thread judge;
+
     private final Clients clients;
     private final RequestHead head;
     private @Nullable String id;

@@ -69,7 +69,8 @@ final class Clients {
     List<Connection> connections() {
         actor.webSockets().forEach(this::find);
         return List.copyOf(bySocket.values()).stream()
-                .filter(client -> client.admitted)
+                .filter(client ->
+                        client.admitted && (client.judge == null || client.judge.equals(Thread.currentThread())))
                 .map(Connection.class::cast)
                 .toList();
     }

@@ -3,16 +3,10 @@ package dev.rivetenvoy.actors.internal.host;
 import static java.util.Objects.requireNonNull;
 
 import dev.rivetenvoy.actors.internal.state.Output;
-import dev.rivetenvoy.actors.internal.value.JsonTrees;
 import dev.rivetenvoy.actors.internal.wire.Encoding;
-import dev.rivetenvoy.client.JsonCodec;
 import dev.rivetenvoy.client.http.Request;
 import dev.rivetenvoy.client.http.Response;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** Serves one HTTP request, an action or a raw one, as a connection that lasts for the call. */
@@ -46,7 +40,7 @@ final class HttpCall implements Output {
         if (client.admitted) {
             actor.quietHook("onDisconnect", client, () -> actor.hooks().onDisconnect(client));
         }
-        context.store.hold(this, 0);
+        context.store.hold(this, HeldResponse.size(response));
         return Response.later(released);
     }
 
@@ -103,26 +97,8 @@ final class HttpCall implements Output {
                 : Response.bytes(result);
     }
 
-    /** JSON is encoded now, because it may hold state, which can be read only in the turn. */
     private Response raw() throws Exception {
-        Response answer = requireNonNull(actor.hooks().onRequest(request), "onRequest returned null");
-        if (!(answer.body() instanceof Response.Json json)) {
-            return answer;
-        }
-        Optional<JsonCodec> codec = context.actor.config().jsonCodec();
-        Response encoded = Response.bytes(
-                        codec.isPresent()
-                                ? codec.get().write(json.value())
-                                : JsonTrees.write(
-                                        context.definition.contracts.binder().toTree(json.value()), false))
-                .withStatus(answer.status());
-        Set<String> seen = new HashSet<>();
-        for (Map.Entry<String, String> header : answer.headers()) {
-            encoded = seen.add(header.getKey())
-                    ? encoded.withHeader(header.getKey(), header.getValue())
-                    : encoded.addHeader(header.getKey(), header.getValue());
-        }
-        return encoded;
+        return HeldResponse.of(requireNonNull(actor.hooks().onRequest(request), "onRequest returned null"), context);
     }
 
     private void connect() throws Exception {

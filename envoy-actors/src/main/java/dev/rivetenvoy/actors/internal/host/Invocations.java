@@ -27,6 +27,7 @@ final class Invocations {
         final @Nullable Connection caller;
         long deadlineNanos;
         boolean late;
+        boolean awaitsTurn;
 
         Running(String what, @Nullable Connection caller, long deadlineNanos) {
             this.what = what;
@@ -90,6 +91,16 @@ final class Invocations {
         return result;
     }
 
+    /** Waiting for the turn ignores interrupts, and is not the fault of this thread's call. */
+    synchronized void awaitsTurn(boolean waiting) {
+        for (Running call : running) {
+            if (call.thread.equals(Thread.currentThread())) {
+                call.awaitsTurn = waiting;
+                call.deadlineNanos = call.late ? System.nanoTime() + GRACE_NANOS : call.deadlineNanos;
+            }
+        }
+    }
+
     synchronized Optional<Connection> caller() {
         for (int i = running.size() - 1; i >= 0; i--) {
             if (running.get(i).thread.equals(Thread.currentThread())) {
@@ -126,7 +137,7 @@ final class Invocations {
         long wait = timeout.toNanos();
         for (Running call : running) {
             if (now - call.deadlineNanos >= 0) {
-                if (call.late) {
+                if (call.late && !call.awaitsTurn) {
                     TimeoutException stuck = new TimeoutException(call.what + " timed out, and ignores its interrupt");
                     stuck.setStackTrace(call.thread.getStackTrace());
                     actor.crash(stuck);

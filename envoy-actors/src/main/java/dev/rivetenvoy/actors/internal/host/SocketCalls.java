@@ -41,17 +41,26 @@ final class SocketCalls {
         }
         Client client = actor.context().clients.add(socket, raw ? null : encoding.orElseThrow());
         HeldSocket held = requireNonNull(client.socket);
+        client.judge = Thread.currentThread();
         try {
             actor.hook("onConnect", client, () -> actor.hooks().onConnect(client));
         } catch (Exception | Error refusal) {
             expel(actor, client, actor.judge(refusal, "onConnect"));
             return;
         }
+        client.judge = null;
         if (raw) {
             rawHook(actor, client, "onWebSocket", () -> actor.hooks().onWebSocket(held));
         } else {
             held.send(
                     encoding.orElseThrow().write(new Frame.Init(actor.context().id(), client.id())));
+        }
+        // The close of a socket that a hook refused is never reported.
+        if (client.admitted && !socket.isOpen()) {
+            disconnected(actor, client, 1006, "");
+            if (!socket.hibernates()) {
+                actor.context().clients.forget(socket);
+            }
         }
     }
 
@@ -80,8 +89,8 @@ final class SocketCalls {
                 context.clients.subscribe(client, subscription.eventName(), subscription.subscribe());
             } else {
                 Frame.ActionRequest request = (Frame.ActionRequest) frame;
-                context.store.hold(
-                        new Answer(socket, encoding, request.id(), answer(actor, client, encoding, request)), 0);
+                WebSocketMessage answer = answer(actor, client, encoding, request);
+                context.store.hold(new Answer(socket, encoding, request.id(), answer), answer.bytes().length);
             }
         } catch (Refused | InvalidValueException unusable) {
             drop(actor, client, actor.judge(unusable, "A message"));

@@ -38,10 +38,12 @@ public final class TypedCallbacks implements ActorCallbacks, Schedules.Runner, S
     @Override
     public void onStart() throws Exception {
         if (context.store.isNew()) {
-            hooks.onCreate();
-            context.store.markCreated();
+            hook("onCreate", null, () -> {
+                hooks.onCreate();
+                context.store.markCreated();
+            });
         }
-        hooks.onWake();
+        hook("onWake", null, hooks::onWake);
     }
 
     @Override
@@ -127,7 +129,7 @@ public final class TypedCallbacks implements ActorCallbacks, Schedules.Runner, S
     }
 
     /** Each hook is committed by itself, so that what follows it in the same turn cannot roll it back. */
-    void hook(String name, Client client, Task task) throws Exception {
+    void hook(String name, @Nullable Client client, Task task) throws Exception {
         if (!hooks.equals(NO_HOOKS)) {
             context.invocations.hook(name, client, task);
             context.store.commit();

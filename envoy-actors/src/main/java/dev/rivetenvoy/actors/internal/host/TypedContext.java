@@ -9,6 +9,7 @@ import dev.rivetenvoy.actors.State;
 import dev.rivetenvoy.actors.StateList;
 import dev.rivetenvoy.actors.StateMap;
 import dev.rivetenvoy.actors.client.ActorClient;
+import dev.rivetenvoy.actors.client.ActorConnection;
 import dev.rivetenvoy.actors.internal.call.Caller;
 import dev.rivetenvoy.actors.internal.call.EngineHttp;
 import dev.rivetenvoy.actors.internal.contract.Contract;
@@ -31,7 +32,9 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +49,7 @@ final class TypedContext implements Context, TurnListener {
     final Schedules schedules;
 
     private final Fields fields;
+    private @Nullable Set<ActorConnection<?>> outgoing;
 
     TypedContext(Definition definition, ActorContext actor) {
         this.definition = definition;
@@ -177,6 +181,11 @@ final class TypedContext implements Context, TurnListener {
                     public <T extends @Nullable Object> T outside(Supplier<T> call) {
                         return outsideTurn(call::get);
                     }
+
+                    @Override
+                    public void opened(ActorConnection<?> connection) {
+                        closeAtEnd(connection);
+                    }
                 },
                 false);
     }
@@ -242,10 +251,18 @@ final class TypedContext implements Context, TurnListener {
 
     @Override
     public <T extends @Nullable Object, E extends Exception> T outsideTurn(Work<T, E> work) throws E {
-        return actor.outsideTurn(() -> {
-            store.saves().await();
-            return work.call();
-        });
+        try {
+            return actor.outsideTurn(() -> {
+                try {
+                    store.saves().await();
+                    return work.call();
+                } finally {
+                    invocations.awaitsTurn(true);
+                }
+            });
+        } finally {
+            invocations.awaitsTurn(false);
+        }
     }
 
     @Override
@@ -272,5 +289,17 @@ final class TypedContext implements Context, TurnListener {
     @Override
     public String toString() {
         return actor.toString();
+    }
+
+    /** A connection reconnects for as long as it is open, and would keep the other actor awake. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private synchronized void closeAtEnd(ActorConnection<?> connection) {
+        Set<ActorConnection<?>> open = outgoing != null ? outgoing : ConcurrentHashMap.newKeySet();
+        open.add(connection);
+        connection.closed().whenComplete((done, failure) -> open.remove(connection));
+        if (outgoing == null || isStopping()) {
+            actor.onFinished(() -> open.forEach(ActorConnection::close));
+        }
+        outgoing = open;
     }
 }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +21,8 @@ final class Field<T> {
     private static final List<String> KINDS = List.of("a value", "a list", "a map");
     private static final int MAX_NAME_BYTES = 128;
 
-    /** How many items are read at a start to see that they fit a type that has changed. */
-    private static final int CHECKED_ITEMS = 4096;
+    /** How long a start reads items to see that they fit a type that has changed. The whole start has 25 seconds. */
+    private static final Duration CHECK_TIME = Duration.ofSeconds(10);
 
     /**
      * What a list or a map has stored beside its items.
@@ -51,9 +53,11 @@ final class Field<T> {
         }
         if (kind != VALUE && header().shape != form.shape()) {
             Iterator<Map.Entry<StoreKey, Cell>> items = store.scan(items(), items().beyond(), 512);
-            for (int i = 0; i < CHECKED_ITEMS && items.hasNext(); i++) {
+            for (Instant end = store.now().plus(CHECK_TIME);
+                    items.hasNext() && store.now().isBefore(end); ) {
                 decode(items.next().getValue());
             }
+            resize(header().first, header().size);
         }
     }
 

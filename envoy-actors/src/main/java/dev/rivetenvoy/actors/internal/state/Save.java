@@ -44,6 +44,7 @@ final class Save {
     Instant alarm;
 
     long bytes;
+    long outputBytes;
 
     private final ActorContext actor;
     private final AsyncKv kv;

@@ -29,6 +29,7 @@ public final class SaveQueue {
     private @Nullable Save writing;
     private @Nullable Save next;
     private List<Output> ready = new ArrayList<>(0);
+    private long readyBytes;
     private boolean releasing;
     private @Nullable Handle hold;
     private long saves;
@@ -42,40 +43,42 @@ public final class SaveQueue {
         actor.onFinished(this::dropAll);
     }
 
-    /** Releases the outputs behind everything that was queued before. */
-    public void add(List<Output> outputs) {
-        add(null, outputs);
-    }
-
     /** Waits until all that was queued before is durable. */
     public void await() {
-        CompletableFuture<Boolean> saved = new CompletableFuture<>();
         synchronized (this) {
             if (writing == null && !failed) {
                 return;
             }
         }
-        queue(null, List.of(new Output() {
-            @Override
-            public void release() {
-                saved.complete(true);
-            }
+        awaitRelease();
+    }
 
-            @Override
-            public void drop() {
-                saved.completeExceptionally(new EnvoyException(
-                        "actor.stopped",
-                        "The state of " + actor + " could not be saved, and it restarts from storage"));
-            }
-        }));
+    private void awaitRelease() {
+        CompletableFuture<Boolean> saved = new CompletableFuture<>();
+        queue(
+                null,
+                List.of(new Output() {
+                    @Override
+                    public void release() {
+                        saved.complete(true);
+                    }
+
+                    @Override
+                    public void drop() {
+                        saved.completeExceptionally(new EnvoyException(
+                                "actor.stopped",
+                                "The state of " + actor + " could not be saved, and it restarts from storage"));
+                    }
+                }),
+                0);
         actor.await(saved);
     }
 
     /** Lets {@code changes} add to the next save, and releases the outputs after it. */
-    void add(@Nullable Consumer<Save> changes, List<Output> outputs) {
-        if (queue(changes, outputs)) {
+    void add(@Nullable Consumer<Save> changes, List<Output> outputs, long outputBytes) {
+        if (queue(changes, outputs, outputBytes)) {
             try {
-                await();
+                awaitRelease();
             } catch (EnvoyException stoppedOrInterrupted) {
                 // The outputs are queued, and will hear what becomes of them.
             }
@@ -87,7 +90,7 @@ public final class SaveQueue {
     }
 
     /** Returns true if too much is waiting. */
-    private boolean queue(@Nullable Consumer<Save> changes, List<Output> outputs) {
+    private boolean queue(@Nullable Consumer<Save> changes, List<Output> outputs, long outputBytes) {
         Save started = null;
         boolean full = false;
         boolean refused;
@@ -102,11 +105,15 @@ public final class SaveQueue {
                 Save last = next != null ? next : writing;
                 if (last != null) {
                     last.outputs.addAll(outputs);
+                    last.outputBytes += outputBytes;
                     full = (next != null && next.bytes > MAX_WAITING_BYTES)
+                            || last.outputBytes > MAX_WAITING_BYTES
                             || last.outputs.size() > MAX_WAITING_OUTPUTS;
                     started = writing == null ? advance() : null;
                 } else if (releasing) {
                     ready.addAll(outputs);
+                    readyBytes += outputBytes;
+                    full = readyBytes > MAX_WAITING_BYTES || ready.size() > MAX_WAITING_OUTPUTS;
                 } else {
                     releasing = true;
                     mine = true;
@@ -184,6 +191,7 @@ public final class SaveQueue {
                     }
                     return;
                 }
+                readyBytes = 0;
                 batch = ready;
                 ready = new ArrayList<>(0);
             }

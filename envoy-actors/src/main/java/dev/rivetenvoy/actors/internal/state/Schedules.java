@@ -169,13 +169,24 @@ public final class Schedules {
         if (call != null && !runner.run(call)) {
             return;
         }
+        try {
+            advance(job, call != null);
+        } catch (RuntimeException failure) {
+            // Saved without its removal, the call would change state twice.
+            store.rollback();
+            throw failure;
+        }
+        store.commit();
+    }
+
+    private void advance(Job job, boolean ran) {
         // The call may have cancelled or replaced its own schedule.
         Cell current = store.get(job.key());
         if (current.bytes != null) {
             Job done = Job.decode(current);
             remove(done);
             Instant now = actor.now();
-            if (call == null) {
+            if (!ran) {
                 insert(done.at(now.plus(UNUSABLE_WAIT)));
             } else if (!done.cron.isEmpty()) {
                 insert(done.at(Cron.next(
@@ -184,7 +195,6 @@ public final class Schedules {
                         Instant.ofEpochMilli(Math.max(now.toEpochMilli(), done.dueMs)))));
             }
         }
-        store.commit();
     }
 
     private Contract.@Nullable Call decode(Job job, Runner runner) {

@@ -3,6 +3,7 @@ package dev.rivetenvoy.actors.internal.state;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.DeserializationConfig;
 import com.fasterxml.jackson.databind.DeserializationContext;
@@ -35,6 +36,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Stores values as CBOR. A record may gain or lose a field, and its collections come back unmodifiable. Thread-safe. */
@@ -45,10 +47,10 @@ public final class StateCodec {
      * @param shape changes when the type does
      * @param keepsIdentity whether a value is its own snapshot
      */
-    record Form(ObjectReader reader, ObjectWriter writer, int shape, boolean keepsIdentity) {
+    record Form(ObjectReader reader, Function<Object, ObjectWriter> writers, int shape, boolean keepsIdentity) {
         byte[] encode(Object value) {
             try {
-                return writer.writeValueAsBytes(value);
+                return writers.apply(value).writeValueAsBytes(value);
             } catch (JsonProcessingException unfit) {
                 throw new IllegalArgumentException("A " + value.getClass().getName() + " cannot be stored", unfit);
             }
@@ -81,7 +83,13 @@ public final class StateCodec {
                 application.accept(builder);
             }
         });
-        cbor = new CBORFactory(mapper);
+        // Whatever could be written must be readable, or it would fail every later start.
+        cbor = new CBORFactory(mapper)
+                .setStreamReadConstraints(StreamReadConstraints.builder()
+                        .maxNumberLength(Integer.MAX_VALUE)
+                        .maxStringLength(Integer.MAX_VALUE)
+                        .maxNameLength(Integer.MAX_VALUE)
+                        .build());
     }
 
     /** Returns the form of a state's values, or throws if they are mutable. */
@@ -100,10 +108,12 @@ public final class StateCodec {
     }
 
     private Form form(JavaType type, int shape) {
-        ObjectWriter writer =
-                type.isContainerType() || type.isReferenceType() ? mapper.writerFor(type) : mapper.writer();
+
         return new Form(
-                mapper.readerFor(type).with(cbor), writer.with(cbor), shape, TypeRules.isScalar(type.getRawClass()));
+                mapper.readerFor(type).with(cbor),
+                value -> Mappers.writer(mapper, type, value).with(cbor),
+                shape,
+                TypeRules.isScalar(type.getRawClass()));
     }
 
     private static final class Freezing extends BeanDeserializerModifier {

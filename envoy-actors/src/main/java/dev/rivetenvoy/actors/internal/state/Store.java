@@ -57,6 +57,8 @@ public final class Store {
     private final List<KvRange> garbage = new ArrayList<>(0);
     private @Nullable Instant wakeBy;
     private long turnBytes;
+    private long outputBytes;
+    private volatile boolean changed;
 
     /** When the actor's alarm rings, as far as schedules rely on it. */
     private @Nullable Instant alarm;
@@ -97,14 +99,22 @@ public final class Store {
         return saves;
     }
 
-    /** Holds the output until this turn's changes, and all before them, are durable. From outside a turn, only the latter. */
+    /** From any thread: holds the output until the running turn's changes, and all before them, are durable. */
     public void hold(Output output, int bytes) {
         if (actor.holdsTurn()) {
             charge(bytes + OUTPUT_BYTES);
             outputs.add(output);
+            outputBytes += bytes;
         } else {
-            saves.add(List.of(output));
+            awaitRunningTurn();
+            saves.add(null, List.of(output), bytes);
         }
+    }
+
+    /** From any thread: waits until every change so far, a running turn's too, is durable or rolled back. */
+    public void awaitAllChanges() {
+        awaitRunningTurn();
+        saves.await();
     }
 
     /** Ends the running turn: what it did can no longer be rolled back. */
@@ -114,7 +124,7 @@ public final class Store {
         }
         List<Output> held = outputs;
         outputs = new ArrayList<>(2);
-        saves.add(before.isEmpty() ? null : this::addChanges, held);
+        saves.add(before.isEmpty() ? null : this::addChanges, held, outputBytes);
         forgetTurn();
     }
 
@@ -246,6 +256,10 @@ public final class Store {
         }
     }
 
+    Instant now() {
+        return actor.now();
+    }
+
     void requireTurn() {
         if (!actor.holdsTurn()) {
             throw new IllegalStateException(
@@ -263,8 +277,15 @@ public final class Store {
         }
         Cell cell = new Cell(bytes, decoded, RUNNING);
         charge(cell.weight() - (old.save == RUNNING ? old.weight() : 0));
+        changed = true;
         before.putIfAbsent(key, old);
         replace(key, cell);
+    }
+
+    private void awaitRunningTurn() {
+        if (changed) {
+            actor.runInTurn(() -> {});
+        }
     }
 
     private void charge(long bytes) {
@@ -300,6 +321,8 @@ public final class Store {
         }
         wakeBy = null;
         turnBytes = 0;
+        outputBytes = 0;
+        changed = false;
     }
 
     /** What the cache holds is at least as new as what storage gave. */

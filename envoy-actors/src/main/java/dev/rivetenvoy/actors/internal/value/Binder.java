@@ -86,10 +86,8 @@ public final class Binder {
             return Arrays.asList(items.clone());
         }
         try (TokenBuffer buffer = new TokenBuffer(null, false)) {
-            // The declared type tells Jackson what a collection's items are, and the runtime type all that a record
-            // holds.
-            (type.isContainerType() || type.isReferenceType() ? mapper.writerFor(type) : mapper.writer())
-                    .writeValue(buffer, value);
+
+            Mappers.writer(mapper, type, requireNonNull(value)).writeValue(buffer, value);
             return JsonTrees.read(buffer.asParserOnFirstToken(), Binder::unmarked, 0);
         } catch (IOException | InvalidValueException unfit) {
             throw new IllegalArgumentException(

@@ -8,9 +8,12 @@ import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.DeserializationConfig;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.CoercionAction;
 import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
@@ -23,7 +26,11 @@ import com.fasterxml.jackson.databind.type.LogicalType;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.IOException;
+import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.Set;
+import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -72,6 +79,16 @@ public final class Mappers {
                 .build();
     }
 
+    /** The declared type tells Jackson what a collection's items or a record's type arguments are, and the value's class the rest. */
+    public static ObjectWriter writer(ObjectMapper mapper, JavaType declared, Object value) {
+        if (declared.isContainerType() || declared.isReferenceType()) {
+            return mapper.writerFor(declared);
+        }
+        return declared.getBindings().isEmpty()
+                ? mapper.writer()
+                : mapper.writerFor(mapper.getTypeFactory().constructSpecializedType(declared, value.getClass()));
+    }
+
     /** Returns where in a value Jackson failed, such as {@code .items[2].name}. Its own message would name classes and quote data. */
     public static String place(Exception failure) {
         return failure instanceof JsonMappingException mapping
@@ -90,31 +107,54 @@ public final class Mappers {
                 DeserializationConfig config, BeanDescription description, JsonDeserializer<?> standard) {
             Class<?> type = description.getBeanClass();
             boolean isTime = standard.getClass().getPackageName().startsWith(JavaTimeModule.class.getPackageName());
-            return isTime || type == byte.class || type == Byte.class ? new Checked(standard, isTime) : standard;
+            Class<?> boxed = MethodType.methodType(type).wrap().returnType();
+            return isTime
+                            || Set.of(Byte.class, Float.class, Double.class, UUID.class, String.class)
+                                    .contains(boxed)
+                    ? new Checked(standard, isTime ? Instant.class : boxed)
+                    : standard;
         }
     }
 
-    /** Jackson would read JavaScript's milliseconds as seconds, and 200 as the byte -56. */
+    /** Jackson would read JavaScript's milliseconds as seconds, 200 as the byte -56, "NaN" as a number, and bytes as text. */
     private static final class Checked extends DelegatingDeserializer {
         private static final long serialVersionUID = 1L;
-        private final boolean isTime;
+        private final Class<?> kind;
 
-        Checked(JsonDeserializer<?> standard, boolean isTime) {
+        Checked(JsonDeserializer<?> standard, Class<?> kind) {
             super(standard);
-            this.isTime = isTime;
+            this.kind = kind;
         }
 
         @Override
         protected JsonDeserializer<?> newDelegatingInstance(JsonDeserializer<?> standard) {
-            return new Checked(standard, isTime);
+            return new Checked(standard, kind);
         }
 
         @Override
         public Object deserialize(JsonParser in, DeserializationContext context) throws IOException {
-            boolean unfit = isTime
-                    ? !in.hasToken(JsonToken.VALUE_STRING) || in.getText().matches("\\s*|-?[\\d.]{5,}")
-                    : in.hasToken(JsonToken.VALUE_NUMBER_INT) && in.getIntValue() > Byte.MAX_VALUE;
-            return unfit ? context.handleUnexpectedToken(handledType(), in) : super.deserialize(in, context);
+            return fits(in) ? super.deserialize(in, context) : context.handleUnexpectedToken(handledType(), in);
+        }
+
+        private boolean fits(JsonParser in) throws IOException {
+            boolean isText = in.hasToken(JsonToken.VALUE_STRING);
+            if (kind == String.class) {
+                return isText;
+            }
+            // Storage holds a UUID as bytes.
+            if (kind == UUID.class) {
+                return !isText || !in.getText().isBlank();
+            }
+            if (kind == Instant.class) {
+                return isText && !in.getText().matches("\\s*|-?[\\d.]{5,}");
+            }
+            if (!in.currentToken().isNumeric()) {
+                return false;
+            }
+            double number = in.getDoubleValue();
+            return kind == Byte.class
+                    ? number <= Byte.MAX_VALUE
+                    : kind == Double.class || Float.isInfinite((float) number) == Double.isInfinite(number);
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.rivetenvoy.client.internal.loop.Deadline;
 import dev.rivetenvoy.client.internal.loop.Loop;
 import dev.rivetenvoy.client.internal.turn.Futures;
 import dev.rivetenvoy.client.storage.KvEntry;
+import dev.rivetenvoy.client.storage.StorageException;
 import dev.rivetenvoy.protocol.Event;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -54,6 +55,10 @@ final class Alarm {
     /** The earliest time that storage may hold. */
     private long stored = NONE;
 
+    /** The same, by the saves that have ended. */
+    private long settled = NONE;
+
+    private boolean overwritten;
     private long engineTime = NONE;
     private long notBefore;
     private int failures;
@@ -90,8 +95,9 @@ final class Alarm {
                 throw new UncheckedIOException(
                         new IOException("The alarm's record has a format that this release cannot read"));
             }
-            if (changesApplied == 0 || unsaved > 0) {
-                stored = Math.min(stored, ByteBuffer.wrap(record.value()).getLong(1));
+            if (!overwritten) {
+                settled = Math.min(settled, ByteBuffer.wrap(record.value()).getLong(1));
+                stored = Math.min(stored, settled);
             }
         }
         loaded = true;
@@ -167,8 +173,15 @@ final class Alarm {
                                         .putLong(millis)
                                         .array())));
         write.whenComplete((done, failure) -> {
+            if (failure == null) {
+                settled = millis;
+                overwritten = true;
+            } else if (Futures.cause(failure) instanceof StorageException lost
+                    && lost.outcome() == StorageException.Outcome.UNKNOWN) {
+                settled = Math.min(settled, millis);
+            }
             if (--unsaved == 0) {
-                stored = failure == null ? millis : stored;
+                stored = settled;
                 notBefore = failure == null ? 0 : loop.millis() + FIRST_RETRY_MS;
                 show(stored);
                 update();

@@ -62,7 +62,7 @@ final class GenerationContext implements ActorContext {
 
     @Override
     public Instant createdAt() {
-        return generation.storage.createdAt();
+        return Instant.ofEpochMilli(generation.page.createTs);
     }
 
     @Override
@@ -136,7 +136,7 @@ final class GenerationContext implements ActorContext {
 
     @Override
     public void crash(Throwable cause) {
-        generation.crash("The actor crashed", cause);
+        generation.crash("The actor crashed", requireNonNull(cause, "cause"));
     }
 
     @Override
@@ -156,7 +156,7 @@ final class GenerationContext implements ActorContext {
 
     @Override
     public Handle after(Duration delay, Task task) {
-        return work().inTurnAfter(delay, false, task);
+        return work().inTurnAfter(requireNonNull(delay, "delay"), false, task);
     }
 
     @Override
@@ -169,7 +169,7 @@ final class GenerationContext implements ActorContext {
 
     @Override
     public Handle afterOutsideTurn(Duration delay, Task task) {
-        return work().besideAfter(delay, task);
+        return work().besideAfter(requireNonNull(delay, "delay"), task);
     }
 
     @Override

@@ -43,9 +43,12 @@ final class GenerationStorage implements StorageAccess {
         return generation.page.generation;
     }
 
+    /** Engine 2 gives the time of each start, but never uses an id twice. */
     @Override
-    public Instant createdAt() {
-        return Instant.ofEpochMilli(generation.page.createTs);
+    public Instant incarnation() {
+        return generation.host.tunnels.hasSeenUnnamed()
+                ? Instant.EPOCH
+                : Instant.ofEpochMilli(generation.page.createTs);
     }
 
     @Override

@@ -16,6 +16,8 @@ public final class HeaderRules {
     /** The nine letters of the name have this many spellings. */
     private static final int MAX_COOKIES = 512;
 
+    private static final int MAX_BYTES = 512 * 1024;
+
     private HeaderRules() {}
 
     /** Returns the header with a lower-case name, or throws if it cannot be sent. */
@@ -52,7 +54,12 @@ public final class HeaderRules {
     public static Map<String, String> toWire(List<Map.Entry<String, String>> headers) {
         Map<String, String> wire = new LinkedHashMap<>(8);
         int cookies = 0;
+        long bytes = 0;
         for (Map.Entry<String, String> header : headers) {
+            bytes += header.getKey().length() + header.getValue().length() + 4L;
+            if (bytes > MAX_BYTES) {
+                throw new IllegalArgumentException("A response's headers can have at most " + MAX_BYTES + " bytes");
+            }
             if (header.getKey().equals(SET_COOKIE)) {
                 wire.put(cookieSpelling(cookies++), header.getValue());
             } else if (!HOP_BY_HOP.contains(header.getKey())) {

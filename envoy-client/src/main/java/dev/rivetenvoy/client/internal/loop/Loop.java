@@ -19,6 +19,7 @@ public final class Loop {
     private final Scheduler scheduler;
     private final Queue<Runnable> inbox = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean tickRequested = new AtomicBoolean();
+    private final AtomicBoolean runningLeftovers = new AtomicBoolean();
     private final Runnable tick = this::tick;
     private Runnable closingStep = () -> {};
     private volatile boolean wakesHeld;
@@ -172,9 +173,16 @@ public final class Loop {
         busyNanos += nanos() - start;
     }
 
-    private synchronized void runLeftovers() {
-        for (Runnable task; (task = inbox.poll()) != null; ) {
-            task.run();
+    /** One thread at a time, and none waits: a caller may hold a lock that another's task needs. */
+    private void runLeftovers() {
+        while (!inbox.isEmpty() && runningLeftovers.compareAndSet(false, true)) {
+            try {
+                for (Runnable task; (task = inbox.poll()) != null; ) {
+                    task.run();
+                }
+            } finally {
+                runningLeftovers.set(false);
+            }
         }
     }
 

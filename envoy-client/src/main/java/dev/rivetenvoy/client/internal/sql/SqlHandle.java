@@ -41,7 +41,13 @@ public final class SqlHandle implements Sql {
     public SqlResult execute(String sql, @Nullable Object... parameters) {
         Outermost mine = mine();
         SqlBackend.Bound statement = bind(parser.one(sql), SqlValues.asList(parameters), mine != null);
-        return mine != null ? mine.run(() -> backend.execute(statement)) : alone(() -> backend.execute(statement));
+        if (mine != null) {
+            return mine.run(() -> backend.execute(statement));
+        }
+        // As a batch, because by itself a write under OR FAIL would keep the rows before its failure.
+        return alone(() -> statement.text().changesRows()
+                ? backend.batch(List.of(statement)).get(0)
+                : backend.execute(statement));
     }
 
     @Override

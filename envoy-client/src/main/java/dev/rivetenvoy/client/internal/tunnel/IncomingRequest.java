@@ -1,5 +1,7 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
@@ -76,6 +78,7 @@ final class IncomingRequest extends Head implements Request {
 
     @Override
     public synchronized void onCancel(Runnable listener) {
+        requireNonNull(listener, "listener");
         if (cancelled) {
             tell(listener);
             return;

@@ -26,8 +26,15 @@ record Refusal(int status, String code, String message) {
     static final Refusal CUT_OFF =
             new Refusal(500, "actor.outcome_unknown", "The request was cut off, and may have taken effect");
 
+    private static final int MAX_TEXT = 8192;
+
     static Refusal of(BadRequestException refused) {
-        return new Refusal(refused.status(), refused.code(), String.valueOf(refused.getMessage()));
+        return new Refusal(refused.status(), cut(refused.code()), cut(String.valueOf(refused.getMessage())));
+    }
+
+    /** A message may quote a request's whole body. */
+    private static String cut(String text) {
+        return text.length() <= MAX_TEXT ? text : text.substring(0, MAX_TEXT) + "...";
     }
 
     TunnelUp.ResponseStart toResponse() {

@@ -80,7 +80,7 @@ final class Socket extends Head implements WebSocket {
         }
         if (!hibernates && !tunnel.named && isOpen()) {
             Object value = attachment;
-            json = value == null ? NO_ATTACHMENT : toJson(value);
+            json = checked(value == null ? NO_ATTACHMENT : toJson(value));
             hibernates = true;
             tunnel.actor.target.storage().await(tunnel.save());
         }
@@ -96,7 +96,7 @@ final class Socket extends Head implements WebSocket {
     public void attach(Object value) {
         requireNonNull(value, "value");
         if (hibernates) {
-            json = toJson(value);
+            json = checked(toJson(value));
         }
         attachment = value;
         if (hibernates) {
@@ -126,6 +126,12 @@ final class Socket extends Head implements WebSocket {
 
     SocketRecord record(long generation, int lastIndex) {
         return new SocketRecord(tunnel.id, target(), headers(), json, generation, lastIndex);
+    }
+
+    /** Throws unless the record can be stored, since the loop will write it again and has no caller to throw to. */
+    private byte[] checked(byte[] encoded) {
+        new SocketRecord(tunnel.id, target(), headers(), encoded, 0, 0).encode();
+        return encoded;
     }
 
     private byte[] toJson(Object value) {

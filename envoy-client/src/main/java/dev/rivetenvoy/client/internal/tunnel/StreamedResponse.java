@@ -137,6 +137,10 @@ final class StreamedResponse extends ResponseOutput {
         return fitted;
     }
 
+    private synchronized boolean isFull() {
+        return count == buffer.length && failure == null;
+    }
+
     private void grow(long needed) throws IOException {
         int limit = tunnel.canStream ? CHUNK_BYTES : tunnel.host.maxPayloadBytes();
         if (!tunnel.canStream && needed > limit) {
@@ -229,7 +233,9 @@ final class StreamedResponse extends ResponseOutput {
             }
             // A writer inside inTurn must not let a slow client hold up the actor.
             tunnel.actor.target.mailbox().outsideTurn(() -> {
-                tunnel.services.dispatcher().park();
+                if (isFull()) {
+                    tunnel.services.dispatcher().park();
+                }
                 return this;
             });
         }

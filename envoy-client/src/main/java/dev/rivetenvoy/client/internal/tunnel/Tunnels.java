@@ -37,6 +37,7 @@ public final class Tunnels {
 
     private final Deadline sweep;
     private volatile int maxPayloadBytes = MAX_MESSAGE_BYTES;
+    private volatile boolean seenUnnamed;
     private int requests;
     private int sockets;
 
@@ -79,6 +80,11 @@ public final class Tunnels {
         List.copyOf(tunnels.values()).forEach(Tunnel::drop);
     }
 
+    /** From any thread: whether a tunnel has named no generation, as only engine 2's do. */
+    public boolean hasSeenUnnamed() {
+        return seenUnnamed;
+    }
+
     public int requests() {
         return requests;
     }
@@ -101,6 +107,9 @@ public final class Tunnels {
         Tunnel replaced = tunnels.get(tunnel.id);
         if (replaced != null) {
             replaced.drop();
+        }
+        if (!tunnel.named) {
+            seenUnnamed = true;
         }
         tunnels.put(tunnel.id, tunnel);
         tunnel.actor.add(tunnel);

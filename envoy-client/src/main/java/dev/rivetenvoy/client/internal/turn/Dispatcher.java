@@ -109,15 +109,17 @@ public final class Dispatcher {
         }
     }
 
-    /** Says that this thread will not take another task soon. */
-    public void aboutToBlock() {
+    /** Says that this thread will not take another task soon. Returns true if it called on another. */
+    public boolean aboutToBlock() {
         loop.releaseWakes();
         if (Thread.currentThread().equals(carrier)) {
             carrier = null;
             if (!queue.isEmpty() && starting.get() == 0) {
                 startRunner();
+                return true;
             }
         }
+        return false;
     }
 
     /** Parks until {@link #unpark} or an interrupt. It may return early. */
@@ -125,8 +127,10 @@ public final class Dispatcher {
         if (loop.inLoop()) {
             throw new IllegalStateException("The loop must never wait");
         }
-        aboutToBlock();
-        threads.park();
+        // An executor may park on a lock of its own, and so use up the wake that this thread is waiting for.
+        if (!aboutToBlock()) {
+            threads.park();
+        }
     }
 
     public void unpark(@Nullable Thread thread) {

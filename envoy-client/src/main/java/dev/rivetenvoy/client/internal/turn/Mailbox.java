@@ -51,6 +51,9 @@ public final class Mailbox implements Runnable {
     private volatile boolean closed;
     private @Nullable Runnable onQuiet;
 
+    /** Whether the dispatcher has this mailbox in its queue. */
+    private boolean submitted;
+
     public Mailbox(Dispatcher dispatcher, Owner owner) {
         this.dispatcher = dispatcher;
         this.owner = owner;
@@ -63,7 +66,8 @@ public final class Mailbox implements Runnable {
             if (closed) {
                 return false;
             }
-            wasFree = queue == null;
+            wasFree = queue == null && !submitted;
+            submitted |= wasFree;
             if (queue == null) {
                 queue = new ArrayDeque<>(4);
             }
@@ -82,7 +86,7 @@ public final class Mailbox implements Runnable {
         enter();
         try {
             for (int turns = 0; ; turns++) {
-                Runnable job = passTurn(turns < FAIR_SHARE || dispatcher.queued() == 0);
+                Runnable job = turns == 0 ? firstTurn() : passTurn(turns < FAIR_SHARE || dispatcher.queued() == 0);
                 if (job == null) {
                     return;
                 }
@@ -205,6 +209,11 @@ public final class Mailbox implements Runnable {
         interruptAll();
     }
 
+    private synchronized @Nullable Runnable firstTurn() {
+        submitted = false;
+        return holder == null ? passTurn(true) : null;
+    }
+
     /** Hands the turn to whatever is next. Returns a job only if {@code mayKeep}, and this thread then holds the turn. */
     private @Nullable Runnable passTurn(boolean mayKeep) {
         synchronized (this) {
@@ -214,8 +223,15 @@ public final class Mailbox implements Runnable {
                 queue = null;
                 return null;
             }
+            if (!mayKeep && dispatcher.isSaturated()) {
+                // A job needs a thread, and all that are left may be waiting behind it.
+                next = queue.stream()
+                        .filter(Waiter.class::isInstance)
+                        .findFirst()
+                        .orElse(next);
+            }
             if (next instanceof Waiter waiter) {
-                queue.remove();
+                queue.remove(waiter);
                 holder = waiter.thread();
                 dispatcher.unpark(waiter.thread());
                 return null;
@@ -227,6 +243,10 @@ public final class Mailbox implements Runnable {
                 return (Runnable) queue.remove();
             }
             holder = null;
+            if (submitted) {
+                return null;
+            }
+            submitted = true;
         }
         dispatcher.submit(this);
         return null;
@@ -239,8 +259,8 @@ public final class Mailbox implements Runnable {
             if (closed) {
                 throw owner.closedError();
             }
-            if (queue == null) {
-                queue = new ArrayDeque<>(4);
+            if (queue == null || (holder == null && dispatcher.isSaturated())) {
+                queue = queue == null ? new ArrayDeque<>(4) : queue;
                 holder = self;
                 return;
             }

@@ -1,6 +1,7 @@
 package dev.rivetenvoy.sqlite.internal.jdbc;
 
 import dev.rivetenvoy.client.sql.Sql;
+import dev.rivetenvoy.client.sql.Transaction;
 import java.lang.reflect.Method;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
@@ -15,8 +16,11 @@ public final class Jdbc extends Facade {
         Object ask(DatabaseMetaData driver) throws SQLException;
     }
 
-    private final Sql sql;
-    private final Function<Question, Object> driver;
+    final Sql sql;
+    final Function<Question, Object> driver;
+
+    /** The last transaction that a connection began. */
+    volatile @Nullable Transaction latest;
 
     private Jdbc(Sql sql, Function<Question, Object> driver) {
         this.sql = sql;
@@ -31,7 +35,7 @@ public final class Jdbc extends Facade {
     @Nullable
     Object other(Method method, Object[] arguments) throws SQLException {
         return switch (method.getName()) {
-            case "getConnection" -> new JdbcConnection(sql, driver).proxy;
+            case "getConnection" -> new JdbcConnection(this).proxy;
             case "getLoginTimeout" -> 0;
             case "setLoginTimeout", "getLogWriter", "setLogWriter" -> null;
             default -> super.other(method, arguments);

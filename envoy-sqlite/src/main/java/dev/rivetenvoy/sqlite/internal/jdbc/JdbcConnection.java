@@ -10,15 +10,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A connection. Without auto-commit, its first statement begins a transaction, which must end in the same turn. */
 final class JdbcConnection extends Facade {
     final Connection proxy = as(Connection.class);
 
-    private final Sql sql;
-    private final Function<Jdbc.Question, Object> driver;
+    private final Jdbc source;
     private @Nullable Transaction transaction;
     private boolean autoCommit = true;
     private boolean readOnly;
@@ -39,9 +37,8 @@ final class JdbcConnection extends Facade {
         }
     }
 
-    JdbcConnection(Sql sql, Function<Jdbc.Question, Object> driver) {
-        this.sql = sql;
-        this.driver = driver;
+    JdbcConnection(Jdbc source) {
+        this.source = source;
     }
 
     public boolean getAutoCommit() {
@@ -99,7 +96,7 @@ final class JdbcConnection extends Facade {
     }
 
     public DatabaseMetaData getMetaData() {
-        return new JdbcMetaData(proxy, driver).as(DatabaseMetaData.class);
+        return new JdbcMetaData(proxy, source.driver).as(DatabaseMetaData.class);
     }
 
     @Override
@@ -142,9 +139,15 @@ final class JdbcConnection extends Facade {
             throw new IllegalStateException(
                     "The connection's transaction was rolled back when its turn ended, or belongs to another thread");
         }
-        if (!autoCommit && transaction == null) {
-            transaction = sql.begin();
+        Transaction other = source.latest;
+        if (transaction == null && other != null && other.isOpen()) {
+            throw new IllegalStateException(
+                    "Another connection has a transaction open on this thread, which this one would join; commit that first");
         }
-        return sql;
+        if (!autoCommit && transaction == null) {
+            transaction = source.sql.begin();
+            source.latest = transaction;
+        }
+        return source.sql;
     }
 }
