@@ -55,10 +55,11 @@ final class Alarm {
     /** The earliest time that storage may hold. */
     private long stored = NONE;
 
-    /** The same, by the saves that have ended. */
-    private long settled = NONE;
-
-    private boolean overwritten;
+    // The newest change that storage has confirmed, and those after it of unknown outcome. Replies come in any order.
+    private long confirmed = NONE;
+    private int confirmedChange;
+    private long doubtful = NONE;
+    private int doubtfulChange;
     private long engineTime = NONE;
     private long notBefore;
     private int failures;
@@ -95,9 +96,9 @@ final class Alarm {
                 throw new UncheckedIOException(
                         new IOException("The alarm's record has a format that this release cannot read"));
             }
-            if (!overwritten) {
-                settled = Math.min(settled, ByteBuffer.wrap(record.value()).getLong(1));
-                stored = Math.min(stored, settled);
+            if (confirmedChange == 0) {
+                confirmed = ByteBuffer.wrap(record.value()).getLong(1);
+                stored = Math.min(stored, confirmed);
             }
         }
         loaded = true;
@@ -155,7 +156,7 @@ final class Alarm {
 
     @SuppressWarnings("FutureReturnValueIgnored") // The result goes to the caller's future.
     private void save(long millis, CompletableFuture<Void> saved) {
-        changesApplied++;
+        int change = ++changesApplied;
         unsaved++;
         notBefore = 0;
         stored = Math.min(stored, millis);
@@ -173,21 +174,30 @@ final class Alarm {
                                         .putLong(millis)
                                         .array())));
         write.whenComplete((done, failure) -> {
-            if (failure == null) {
-                settled = millis;
-                overwritten = true;
-            } else if (Futures.cause(failure) instanceof StorageException lost
-                    && lost.outcome() == StorageException.Outcome.UNKNOWN) {
-                settled = Math.min(settled, millis);
-            }
+            noteOutcome(change, millis, failure);
             if (--unsaved == 0) {
-                stored = settled;
+                stored = Math.min(confirmed, doubtful);
                 notBefore = failure == null ? 0 : loop.millis() + FIRST_RETRY_MS;
                 show(stored);
                 update();
             }
             Futures.settle(saved, failure);
         });
+    }
+
+    private void noteOutcome(int change, long millis, @Nullable Throwable failure) {
+        if (change < confirmedChange) {
+            return;
+        }
+        if (failure == null) {
+            confirmed = millis;
+            confirmedChange = change;
+            doubtful = doubtfulChange < change ? NONE : doubtful;
+        } else if (Futures.cause(failure) instanceof StorageException lost
+                && lost.outcome() == StorageException.Outcome.UNKNOWN) {
+            doubtful = Math.min(doubtful, millis);
+            doubtfulChange = Math.max(doubtfulChange, change);
+        }
     }
 
     /** In a turn. */
