@@ -240,6 +240,10 @@ final class ModelEngine {
         }
     }
 
+    boolean hasGivenUp(String actorId, long generation) {
+        return lost.contains(actorId + "/" + generation);
+    }
+
     boolean hasApplied(Op op) {
         return applied.contains("op" + op.number);
     }

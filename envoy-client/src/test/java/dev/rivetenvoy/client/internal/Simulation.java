@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
@@ -29,6 +30,7 @@ final class Simulation {
     private final SplittableRandom random;
     private final ModelEngine engine;
     private final Set<String> starts = new HashSet<>();
+    private final Map<String, Integer> rings = new HashMap<>();
     private final Map<String, Long> alarmsOwed = new HashMap<>();
 
     Simulation(long seed) {
@@ -134,6 +136,13 @@ final class Simulation {
     private void calm() {
         engine.nodes.forEach(this::heal);
         pass(75_000);
+        engine.nodes.forEach(node -> node.host
+                .core
+                .actors
+                .describe()
+                .forEach(actor -> engine.check(
+                        !engine.hasGivenUp(actor.id(), actor.generation()),
+                        actor.id() + "/" + actor.generation() + " still runs after the engine gave it up")));
         audit();
         assertThat(engine.ops).as("requests with no answer").noneMatch(op -> op.answer == null);
         assertThat(alarmsOwed).as("alarms that never rang").isEmpty();
@@ -215,6 +224,7 @@ final class Simulation {
         @Override
         public void onAlarm() {
             alarmsOwed.remove(context.id());
+            rings.merge(context.id(), 1, Integer::sum);
             engine.trace(context + " rings");
         }
 
@@ -233,8 +243,12 @@ final class Simulation {
                     context.runOutsideTurn(() -> pause(random.nextInt(3000)));
                 }
                 case "alarm" -> {
+                    Integer rangBefore = rings.get(context.id());
                     context.setAlarm(context.now().plusMillis(random.nextInt(25_000)));
-                    alarmsOwed.put(context.id(), number);
+                    // A frozen host may hear of its success only after another has rung the alarm.
+                    if (Objects.equals(rangBefore, rings.get(context.id()))) {
+                        alarmsOwed.put(context.id(), number);
+                    }
                     engine.trace(context + " has set its alarm");
                 }
                 case "sleep" -> context.sleep();
