@@ -38,6 +38,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -241,6 +242,7 @@ class CallerTest {
                 List.of("$x", 1L),
                 BigInteger.TWO.pow(70),
                 Set.of("a"),
+                Instant.ofEpochMilli(1500),
                 new byte[] {1}
             };
             try (ActorConnection<Room> connection = room.connect()) {

@@ -28,6 +28,7 @@ import java.util.Date;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -111,6 +112,18 @@ public final class Binder {
                 || (tree != null
                         && isScalar(tree)
                         && (raw == tree.getClass() || (raw == long.class && tree instanceof Long)))) {
+            return tree;
+        }
+        // Through Jackson, untyped items would lose what JSON has no form for.
+        boolean untyped = type.isContainerType() && type.getContentType().isJavaLangObject();
+        if (untyped && tree instanceof List<?> items && (raw == List.class || raw == Object[].class)) {
+            return raw == List.class ? items : items.toArray();
+        }
+        if (untyped
+                && raw == Map.class
+                && type.getKeyType().hasRawClass(String.class)
+                && tree instanceof Map<?, ?>
+                && !(tree instanceof JsMap)) {
             return tree;
         }
         try (TokenBuffer buffer = new TokenBuffer(mapper, false)) {

@@ -26,9 +26,7 @@ public final class CborWriter {
         if (value == null) {
             out.u8(0xF6);
         } else if (value instanceof String text) {
-            byte[] utf8 = text.getBytes(UTF_8);
-            head(3, utf8.length);
-            out.fixed(utf8);
+            bytes(3, text.getBytes(UTF_8));
         } else if (value instanceof Long number && number >= -(1L << 32) && number < 1L << 32) {
             head(number < 0 ? 1 : 0, number < 0 ? ~number : number);
         } else if (value instanceof Double || (value instanceof Long number && ValueTags.isSafe(number))) {
@@ -36,6 +34,9 @@ public final class CborWriter {
             out.u8(0xFB).i64(Long.reverseBytes(Double.doubleToLongBits(((Number) value).doubleValue())));
         } else if (value instanceof Boolean flag) {
             out.u8(flag ? 0xF5 : 0xF4);
+        } else if (value instanceof byte[] bytes) {
+            head(6, 64);
+            bytes(2, bytes);
         } else if (value instanceof Instant time) {
             // As text if it has more than milliseconds, so that a Java caller gets them too.
             boolean exact = time.getNano() % 1_000_000 == 0 && Math.abs(time.getEpochSecond()) < 1L << 40;
@@ -51,11 +52,15 @@ public final class CborWriter {
                 value(item);
             });
         } else {
-            // Bytes too: the official SDK's host takes CBOR's own for an array of numbers.
             List<?> array = ValueTags.toArray(value);
             head(4, array.size());
             array.forEach(this::value);
         }
+    }
+
+    private void bytes(int major, byte[] bytes) {
+        head(major, bytes.length);
+        out.fixed(bytes);
     }
 
     private void head(int major, long argument) {
