@@ -148,6 +148,7 @@ public final class Core implements Connection.Listener {
     }
 
     public void shutdownNow() {
+        connection.checkLease();
         if (!closing) {
             closing = true;
             beginDrain();
@@ -304,7 +305,6 @@ public final class Core implements Connection.Listener {
     }
 
     private void closeTick() {
-        connection.checkLease();
         services.outbox().pump(flushJournal);
         if (draining && actors.size() == 0 && !(inSession && lateStarts.isSet()) && !journal.hasUnwrittenStop()) {
             shutdownNow();

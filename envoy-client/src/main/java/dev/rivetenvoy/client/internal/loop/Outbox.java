@@ -58,6 +58,8 @@ public final class Outbox {
 
     /** Runs {@code first}, sends all that the link has room for, and flushes. */
     public void pump(Runnable first) {
+        // A process that was frozen must not send what it had queued.
+        connection.checkLease();
         pumping = true;
         try {
             first.run();
