@@ -42,6 +42,12 @@ public final class Core implements Connection.Listener {
 
     private static final String SHUT_DOWN = "its host shut down";
 
+    /**
+     * At Stopping, engine 2 tries to move every actor that is not yet asleep, and with no other host it then leaves the actor
+     * unreachable for minutes. So there the actors get this long to fall asleep first.
+     */
+    private static final Duration SLEEP_FIRST = Duration.ofMillis(1500);
+
     /** Until the engine has acted on Stopping it places actors here, and those would wait out the lost threshold. */
     private static final Duration LATE_STARTS = Duration.ofMillis(100);
 
@@ -74,6 +80,7 @@ public final class Core implements Connection.Listener {
     private boolean everStarted;
     private boolean greetingOutdated;
     private boolean draining;
+    private boolean announced;
     private boolean closing;
     private @Nullable EnvoyException failure;
 
@@ -110,7 +117,7 @@ public final class Core implements Connection.Listener {
                     actors.size());
             shutdownNow();
         });
-        lateStarts = new Deadline(loop, loop::requestTick);
+        lateStarts = new Deadline(loop, this::announceDrain);
         lastAcks = new Deadline(loop, () -> connection.close(this::end));
         loop.closeTicksWith(this::closeTick);
     }
@@ -137,11 +144,13 @@ public final class Core implements Connection.Listener {
 
     public void shutdown() {
         if (!draining && !closing) {
-            // Intents first. Engine 2 would otherwise try to move each actor at once, and with no other host it then
-            // leaves the actor unreachable for about ten minutes.
+            draining = true;
+            if (actors.size() > 0 && actors.tunnels().hasSeenUnnamed()) {
+                lateStarts.set(SLEEP_FIRST);
+            } else {
+                announceDrain();
+            }
             actors.drain();
-            services.outbox().pump(flushJournal);
-            beginDrain();
             status.set(Status.DRAINING);
             drainDeadline.set(services.config().drainTimeout());
         }
@@ -151,7 +160,8 @@ public final class Core implements Connection.Listener {
         connection.checkLease();
         if (!closing) {
             closing = true;
-            beginDrain();
+            draining = true;
+            announceDrain();
             drainDeadline.cancel();
             try {
                 actors.abortAll(SHUT_DOWN);
@@ -295,9 +305,10 @@ public final class Core implements Connection.Listener {
         }
     }
 
-    private void beginDrain() {
-        if (!draining) {
-            draining = true;
+    private void announceDrain() {
+        loop.requestTick();
+        if (!announced) {
+            announced = true;
             greetingOutdated = true;
             services.outbox().send(new ToRivet.Stopping());
             lateStarts.set(LATE_STARTS);

@@ -322,8 +322,7 @@ class LifecycleTest {
     void aDrainSleepsEveryActorAndRepeatsItselfOnANewSocket() {
         try (Rig rig = Rig.running(this::actor)) {
             rig.post(rig.core::shutdown);
-            assertThat(rig.heard.subList(rig.heard.size() - 2, rig.heard.size()))
-                    .hasExactlyElementsOfTypes(ToRivet.Events.class, ToRivet.Stopping.class);
+
             rig.start("b", 0);
             assertThat(rig.events("b", 0)).containsExactly(RUNNING, new Event.SleepIntent());
             rig.reconnect();
@@ -336,6 +335,21 @@ class LifecycleTest {
             assertThat(rig.events("b", 0)).last().isEqualTo(new Event.Stopped(false, "its host shut down"));
             assertThat(rig.core.ended).isCompleted();
             assertThat(rig.wire().closing).isTrue();
+        }
+    }
+
+    @Test
+    void onEngine2ActorsFallAsleepBeforeTheDrainIsAnnounced() {
+        try (Rig rig = Rig.running(this::actor)) {
+            rig.request("a", null, "GET", "/", Map.of());
+            rig.post(rig.core::shutdown);
+            rig.stop("a", 0, StopCause.SLEEP_INTENT);
+            rig.pass(1000);
+            assertThat(rig.stopped()).isEqualTo(OK);
+            assertThat(rig.heard(ToRivet.Stopping.class)).isEmpty();
+            rig.pass(2500);
+            assertThat(rig.heard(ToRivet.Stopping.class)).hasSize(1);
+            assertThat(rig.core.ended).isCompleted();
         }
     }
 
