@@ -243,6 +243,7 @@ class ConnectionTest {
         server.createContext("/", exchange -> {
             paths.add(exchange.getRequestURI().toString());
             exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().flush();
         });
         server.start();
         try {

@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -98,6 +99,22 @@ class KvTest {
             assertThat(kv.scan(KvRange.all()).count()).isEqualTo(81);
             kv.deleteAll(keys);
             assertThat(kv.list(KvRange.all())).extracting(KvEntry::valueString).containsExactly("longest");
+        }
+    }
+
+    @Test
+    void manyLargeValuesCanBeListedBothWaysAndDeleted() {
+        try (Hosted host = new Hosted(Engines.v3(), ActorType.SqlMode.REMOTE)) {
+            Kv kv = host.context().kv();
+            List<String> keys =
+                    IntStream.range(1000, 1400).mapToObj(i -> "file:" + i).toList();
+            keys.forEach(key -> kv.put(key.getBytes(UTF_8), new byte[Kv.MAX_VALUE_BYTES]));
+            assertThat(kv.scan(KvRange.all()).map(KvEntry::keyString)).isEqualTo(keys);
+            assertThat(kv.page(KvRange.all().reverse(), 1).entries())
+                    .extracting(KvEntry::keyString)
+                    .containsExactly("file:1399");
+            kv.clear();
+            assertThat(kv.list(KvRange.all())).isEmpty();
         }
     }
 }

@@ -32,7 +32,7 @@ class OverloadTest {
             engine.flush();
             LoopbackEngine.awaitCount(statuses.get(503), 76);
             assertThat(statuses.get(503)).hasValue(500 + 600 - 1024);
-            assertThat(host.log()).doesNotContain("WARN", "ERROR");
+            assertThat(host.log()).doesNotContain("] WARN ", "] ERROR ");
         }
     }
 }

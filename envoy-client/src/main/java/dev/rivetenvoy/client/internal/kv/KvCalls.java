@@ -2,26 +2,21 @@ package dev.rivetenvoy.client.internal.kv;
 
 import dev.rivetenvoy.client.internal.storage.EngineErrors;
 import dev.rivetenvoy.client.internal.storage.StorageLane;
-import dev.rivetenvoy.client.internal.turn.Futures;
 import dev.rivetenvoy.client.storage.AsyncKv;
 import dev.rivetenvoy.client.storage.Kv;
 import dev.rivetenvoy.client.storage.KvEntry;
 import dev.rivetenvoy.client.storage.KvPage;
 import dev.rivetenvoy.client.storage.KvRange;
-import dev.rivetenvoy.client.storage.StorageException;
 import dev.rivetenvoy.protocol.KvRequest;
 import dev.rivetenvoy.protocol.KvResponse;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The KV operations of one space, with the engine's limits and quirks handled. Futures complete on the loop. Input over
@@ -33,12 +28,9 @@ public final class KvCalls implements AsyncKv {
     /** How many keys of a long get or delete are asked for at once. */
     private static final int KEYS_IN_FLIGHT = 4096;
 
-    /** Engine 2 takes seconds over a few thousand rows. */
-    private static final int ROWS_PER_REQUEST = 512;
-
     private final StorageLane lane;
     private final KeySpace space;
-    private volatile @Nullable Stride stride;
+    private final Stride stride = new Stride();
 
     public KvCalls(StorageLane lane, KeySpace space) {
         this.lane = lane;
@@ -108,74 +100,7 @@ public final class KvCalls implements AsyncKv {
         if (limit == 0) {
             return CompletableFuture.completedFuture(new KvPage(List.of(), Optional.of(range)));
         }
-        CompletableFuture<KvPage> page = new CompletableFuture<>();
-        read(range, guesses(range), limit, ROWS_PER_REQUEST, new ArrayList<>(), page);
-        return page;
-    }
-
-    /**
-     * The engines disagree on prefixes and on exclusive ranges. Both get an inclusive range right, except that engine 2
-     * includes its end. One row more than is wanted tells whether any is left.
-     */
-    @SuppressWarnings("FutureReturnValueIgnored") // Every result goes to the page.
-    private void read(
-            KvRange range,
-            List<byte[]> guesses,
-            int limit,
-            int maxRows,
-            List<KvEntry> entries,
-            CompletableFuture<KvPage> page) {
-        byte[] end = guesses.isEmpty() ? space.end(range) : space.stored(guesses.get(0));
-        int wanted = Math.min(limit - entries.size(), maxRows);
-        // In reverse, engine 2 may spend the first row on the end.
-        long asked = wanted + (range.isReversed() ? 2L : 1L);
-        lane.kv(new KvRequest.Scan(new KvRequest.Range(space.start(range), end, false), range.isReversed(), asked))
-                .thenAccept(response -> {
-                    KvResponse.Scanned rows = (KvResponse.Scanned) response;
-                    int goal = entries.size() + wanted;
-                    boolean more = false;
-                    for (int i = 0; i < rows.keys().size() && !more; i++) {
-                        if (!Arrays.equals(rows.keys().get(i), end)) {
-                            more = entries.size() == goal;
-                            if (!more) {
-                                entries.add(KvEntry.of(
-                                        space.userKey(rows.keys().get(i)),
-                                        rows.values().get(i)));
-                            }
-                        }
-                    }
-                    Optional<KvRange> rest =
-                            more ? Optional.of(range.after(entries.get(goal - 1).key())) : Optional.empty();
-                    if (more && goal >= Stride.MIN_ROWS) {
-                        stride = new Stride(
-                                entries.get(Math.max(0, goal - ROWS_PER_REQUEST))
-                                        .key(),
-                                entries.get(goal - 1).key());
-                    }
-                    if (!more && !guesses.isEmpty()) {
-                        byte[] reached = guesses.get(0);
-                        KvRange beyond = range.end()
-                                .map(real -> KvRange.between(reached, real))
-                                .orElseGet(() -> KvRange.from(reached));
-                        read(beyond, guesses.subList(1, guesses.size()), limit, maxRows, entries, page);
-                    } else if (more && goal < limit) {
-                        read(rest.orElseThrow(), guesses(rest.orElseThrow()), limit, maxRows, entries, page);
-                    } else {
-                        page.complete(new KvPage(Collections.unmodifiableList(entries), rest));
-                    }
-                })
-                .whenComplete((done, failure) -> {
-                    if (failure != null && wanted > 1 && isReplyTooLarge(failure)) {
-                        read(range, guesses, limit, wanted / 2, entries, page);
-                    } else if (failure != null) {
-                        page.completeExceptionally(Futures.cause(failure));
-                    }
-                });
-    }
-
-    private List<byte[]> guesses(KvRange range) {
-        Stride last = stride;
-        return last == null ? List.of() : last.ends(range);
+        return new PageRead(lane::kv, space, stride, range, limit).start();
     }
 
     private CompletableFuture<Void> fetch(List<byte[]> keys, Map<ByteBuffer, byte[]> found) {
@@ -189,7 +114,7 @@ public final class KvCalls implements AsyncKv {
                 })
                 .exceptionallyCompose(failure -> {
                     int half = keys.size() / 2;
-                    return half > 0 && isReplyTooLarge(failure)
+                    return half > 0 && EngineErrors.isReplyTooLarge(failure)
                             ? fetch(keys.subList(0, half), found)
                                     .thenCompose(done -> fetch(keys.subList(half, keys.size()), found))
                             : CompletableFuture.failedFuture(failure);
@@ -217,10 +142,5 @@ public final class KvCalls implements AsyncKv {
         return keys.size() <= KEYS_IN_FLIGHT
                 ? CompletableFuture.allOf(first, inBatches(rest, call))
                 : first.thenCompose(done -> inBatches(rest, call));
-    }
-
-    private static boolean isReplyTooLarge(Throwable failure) {
-        return Futures.cause(failure) instanceof StorageException storage
-                && storage.code().equals(EngineErrors.REPLY_TOO_LARGE);
     }
 }

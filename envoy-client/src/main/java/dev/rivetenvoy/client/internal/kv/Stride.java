@@ -1,42 +1,44 @@
 package dev.rivetenvoy.client.internal.kv;
 
-import dev.rivetenvoy.client.storage.KvRange;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * How far the keys of one full read reached. Engine 3 takes time for every key in a range, whatever the limit, which makes
- * a long scan quadratic. So the next read tries ranges that end a few strides on, before it asks for all the rest.
+ * How far the stored keys of the last full read reached. Engine 3 takes time for every key in a range, whatever the limit,
+ * which makes a long scan quadratic. So the next read tries ranges that end a few strides on, before it asks for all the rest.
  */
-record Stride(byte[] first, byte[] last) {
+final class Stride {
     /** Below this a range may be so short that guesses would cost more calls than they save. */
     static final int MIN_ROWS = 256;
 
     private static final int MAX_KEY_BYTES = 512;
     private static final int GUESSES = 4;
 
-    /** Returns rising ends inside the range, if it goes on where this stride ended. */
-    List<byte[]> ends(KvRange range) {
-        if (range.isReversed()
-                || last.length > MAX_KEY_BYTES
-                || !Arrays.equals(range.start(), Arrays.copyOf(last, last.length + 1))) {
+    private record Span(byte[] first, byte[] last) {}
+
+    private volatile @Nullable Span latest;
+
+    void note(byte[] first, byte[] last) {
+        latest = last.length > MAX_KEY_BYTES ? null : new Span(first, last);
+    }
+
+    /** Returns rising ends inside the range, if it goes on where the last read ended. */
+    List<byte[]> ends(byte[] start, byte[] end) {
+        Span span = latest;
+        if (span == null || !Arrays.equals(start, KeyMath.next(span.last))) {
             return List.of();
         }
-        BigInteger from = new BigInteger(1, last);
-        BigInteger step = from.subtract(new BigInteger(1, Arrays.copyOf(first, last.length)));
+        int width = span.last.length;
+        BigInteger from = KeyMath.number(span.last, width);
+        BigInteger step = from.subtract(KeyMath.number(span.first, width));
         List<byte[]> ends = new ArrayList<>();
         for (int i = 0; i < GUESSES && step.signum() > 0; i++) {
             BigInteger guess = from.add(step.shiftLeft(1 + 4 * i));
-            // The extra bit keeps leading zeros.
-            byte[] padded = guess.setBit(Byte.SIZE * last.length).toByteArray();
-            byte[] end = Arrays.copyOfRange(padded, 1, padded.length);
-            if (guess.bitLength() <= Byte.SIZE * last.length
-                    && range.end()
-                            .map(real -> Arrays.compareUnsigned(end, real) < 0)
-                            .orElse(true)) {
-                ends.add(end);
+            if (guess.compareTo(KeyMath.number(end, width)) < 0) {
+                ends.add(KeyMath.key(guess, width));
             }
         }
         return ends;

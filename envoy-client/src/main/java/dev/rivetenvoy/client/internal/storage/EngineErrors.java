@@ -1,5 +1,6 @@
 package dev.rivetenvoy.client.internal.storage;
 
+import dev.rivetenvoy.client.internal.turn.Futures;
 import dev.rivetenvoy.client.storage.StorageException;
 import dev.rivetenvoy.client.storage.StorageException.Outcome;
 import dev.rivetenvoy.protocol.KvResponse;
@@ -10,9 +11,7 @@ import java.util.regex.Pattern;
 
 /** Reads the engine's storage errors. Those of KV are bare text, so only their words tell what happened. */
 public final class EngineErrors {
-    /** The code of a read that asked for more than one reply can carry. */
-    public static final String REPLY_TOO_LARGE = "storage.reply_too_large";
-
+    private static final String REPLY_TOO_LARGE = "storage.reply_too_large";
     private static final Pattern RETRY_AFTER = Pattern.compile("retry_after_ms=(\\d{1,9})");
     private static final long DEFAULT_RETRY_MS = 100;
     private static final List<String> DISOWNED = List.of("actor is not running on this envoy", "actor does not exist");
@@ -22,6 +21,12 @@ public final class EngineErrors {
     private static final List<String> REJECTED = List.of("invalid KV batch", "too large", "too long", "a maximum of");
 
     private EngineErrors() {}
+
+    /** Returns whether a read failed because it took in more bytes than the engine allows. */
+    public static boolean isReplyTooLarge(Throwable failure) {
+        return Futures.cause(failure) instanceof StorageException storage
+                && storage.code().equals(REPLY_TOO_LARGE);
+    }
 
     /** Returns how long an overloaded engine asks to be left alone, or -1 for any other response. */
     static long retryAfterMs(Object response) {
