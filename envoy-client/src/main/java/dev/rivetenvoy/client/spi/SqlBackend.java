@@ -21,17 +21,7 @@ public interface SqlBackend {
     SqlResult execute(Bound statement);
 
     /** Runs the statements, all or none. Not called inside a transaction. */
-    default List<SqlResult> batch(List<Bound> statements) {
-        begin();
-        try {
-            List<SqlResult> results = statements.stream().map(this::execute).toList();
-            commit();
-            return results;
-        } catch (RuntimeException | Error failure) {
-            rollback();
-            throw failure;
-        }
-    }
+    List<SqlResult> batch(List<Bound> statements);
 
     /** Opens a transaction. */
     void begin();

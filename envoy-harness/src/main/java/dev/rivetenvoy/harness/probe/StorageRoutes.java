@@ -75,10 +75,12 @@ final class StorageRoutes {
     }
 
     private static Response query(Sql sql, Query query) {
-        for (int left = requireNonNullElse(query.times, 1); left > 1; left--) {
-            query.run(sql);
+        for (int left = requireNonNullElse(query.times, 1); ; left--) {
+            SqlResult result = query.run(sql);
+            if (left <= 1) {
+                return Response.json(result.rows());
+            }
         }
-        return Response.json(query.run(sql).rows());
     }
 
     private static Response transaction(Sql sql, Script script) throws Exception {

@@ -18,6 +18,8 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -44,10 +46,7 @@ final class LocalDatabase implements SqlBackend {
     /** Temporary tables and pragma settings last through a pause this long, as they do on engine 3. */
     private static final long SESSION_NANOS = TimeUnit.SECONDS.toNanos(30);
 
-    private static final SqlText BEGIN = control("BEGIN");
-    private static final SqlText COMMIT = control("COMMIT");
-    private static final SqlText ROLLBACK = control("ROLLBACK");
-    private static final SqlText CHECKPOINT = control("PRAGMA wal_checkpoint(RESTART)");
+    private static final SqlText ROLLBACK = new SqlText("ROLLBACK", "ROLLBACK", 0, false);
     private static final Set<Integer> FILE_FAULTS = Stream.of(
                     SQLiteErrorCode.SQLITE_IOERR,
                     SQLiteErrorCode.SQLITE_CORRUPT,
@@ -92,9 +91,8 @@ final class LocalDatabase implements SqlBackend {
     @Override
     public SqlResult execute(Bound statement) {
         return use(open -> {
-            hasSessionState |= statement.text().changesSession();
             try {
-                return open.run(statement.text(), statement.values());
+                return run(open, statement);
             } catch (SQLException failure) {
                 discardAfter(failure);
                 throw failure;
@@ -110,23 +108,32 @@ final class LocalDatabase implements SqlBackend {
     }
 
     @Override
+    public List<SqlResult> batch(List<Bound> statements) {
+        try {
+            return use(open -> {
+                List<SqlResult> results = new ArrayList<>(statements.size());
+                beginOn(open);
+                for (Bound statement : statements) {
+                    lastUsedNanos = System.nanoTime();
+                    results.add(run(open, statement));
+                }
+                commitOn(open);
+                return Collections.unmodifiableList(results);
+            });
+        } catch (RuntimeException | Error failure) {
+            rollback();
+            throw failure;
+        }
+    }
+
+    @Override
     public void begin() {
-        use(open -> {
-            open.run(BEGIN, List.of());
-            inTransaction = true;
-            return open;
-        });
+        use(this::beginOn);
     }
 
     @Override
     public void commit() {
-        use(open -> {
-            open.run(COMMIT, List.of());
-            inTransaction = false;
-            open.takeCommitted();
-            publish(open);
-            return open;
-        });
+        use(this::commitOn);
     }
 
     @Override
@@ -192,6 +199,25 @@ final class LocalDatabase implements SqlBackend {
         destroyed |= wasDestroyed;
         retired = true;
         disposeIfRetired();
+    }
+
+    private SqlResult run(SqliteFile open, Bound statement) throws SQLException {
+        hasSessionState |= statement.text().changesSession();
+        return open.run(statement.text(), statement.values());
+    }
+
+    private SqliteFile beginOn(SqliteFile open) throws SQLException {
+        open.control("BEGIN");
+        inTransaction = true;
+        return open;
+    }
+
+    private SqliteFile commitOn(SqliteFile open) throws SQLException, IOException {
+        open.control("COMMIT");
+        inTransaction = false;
+        open.takeCommitted();
+        publish(open);
+        return open;
     }
 
     private <T> T use(FileWork<T> work) {
@@ -276,7 +302,7 @@ final class LocalDatabase implements SqlBackend {
             }
             confirmed = true;
             if (change != null && open.log.frames() >= CHECKPOINT_FRAMES) {
-                open.run(CHECKPOINT, List.of());
+                open.control("PRAGMA wal_checkpoint(RESTART)");
             }
         } catch (SQLException afterConfirmation) {
             LOG.warn("A checkpoint of {} failed, so its file will be fetched again", actor, afterConfirmation);
@@ -374,9 +400,5 @@ final class LocalDatabase implements SqlBackend {
                 "sql.local_file",
                 "The local file of " + actor + " cannot be used: " + failure + "; the call had no effect",
                 failure);
-    }
-
-    private static SqlText control(String sql) {
-        return new SqlText(sql, sql, 0, false);
     }
 }

@@ -94,10 +94,7 @@ final class SqliteFile implements AutoCloseable {
 
     /** Runs a statement to its end. It goes beneath the driver's result sets, which cost more than a point read does. */
     SqlResult run(SqlText text, List<@Nullable Object> values) throws SQLException {
-        boolean plain = text.isQuery()
-                || text.changesRows()
-                || text.verb().equals("BEGIN")
-                || text.verb().equals("COMMIT");
+        boolean plain = text.isQuery() || text.changesRows();
         boolean keep = false;
         Prepared prepared = statements.get(text.sql());
         if (prepared == null) {
@@ -118,6 +115,11 @@ final class SqliteFile implements AutoCloseable {
                 forget(statements.keySet().iterator().next());
             }
         }
+    }
+
+    /** Runs a statement that has no parameters or rows, and leaves the schema alone. */
+    void control(String sql) throws SQLException {
+        db._exec(sql);
     }
 
     /** Returns whether SQLite has reported a commit since the last call. */

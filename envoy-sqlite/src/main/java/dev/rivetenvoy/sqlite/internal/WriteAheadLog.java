@@ -117,11 +117,11 @@ final class WriteAheadLog implements Closeable {
     private boolean read(long offset, byte[] into, int length) throws IOException {
         RandomAccessFile log = requireNonNull(file);
         log.seek(offset);
-        try {
-            log.readFully(into, 0, length);
-            return true;
-        } catch (EOFException end) {
-            return false;
+        // Every commit reads up to the end, where readFully would build an exception.
+        int done = 0;
+        for (int count; done < length && (count = log.read(into, done, length - done)) > 0; ) {
+            done += count;
         }
+        return done == length;
     }
 }
