@@ -18,7 +18,7 @@ public final class BareWriter {
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final byte[] EMPTY = {};
     private static final int INITIAL_BYTES = 256;
-    private static final int RETAINED_BYTES = 1 << 20;
+    private static final int RETAINED_BYTES = 4 << 20;
     private static final int MAX_BYTES = Integer.MAX_VALUE - 8;
 
     private final boolean storing;
@@ -39,7 +39,7 @@ public final class BareWriter {
         return new BareWriter(false);
     }
 
-    /** Forgets what was written. An array of up to 1 MiB is kept for the next message. */
+    /** Forgets what was written. An array of up to 4 MiB, which holds a full SQLite commit, is kept for the next message. */
     public void reset() {
         size = 0;
         if (bytes.length > RETAINED_BYTES) {

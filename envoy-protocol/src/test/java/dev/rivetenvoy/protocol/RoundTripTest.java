@@ -67,7 +67,7 @@ class RoundTripTest {
         out.reset();
         assertThat(out.u16(258).toByteArray()).containsExactly(2, 1);
         assertThat(out.array()).isSameAs(array);
-        out.data(new byte[2 << 20]).reset();
+        out.data(new byte[5 << 20]).reset();
         assertThat(out.array()).isEmpty();
     }
 
