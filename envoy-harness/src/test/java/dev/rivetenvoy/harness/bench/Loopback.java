@@ -180,6 +180,8 @@ public final class Loopback {
         long start = System.nanoTime();
         engine.start(name, 0, count);
         long startMs = (System.nanoTime() - start) / 1_000_000;
+        // A typed actor reports that it runs before its first save is answered, so it is not idle yet.
+        Thread.sleep(3000);
         long heap = liveHeap();
         Thread.sleep(2000);
         long cpu = cpuNanos();
