@@ -29,8 +29,8 @@ final class Backoff {
     }
 
     /**
-     * Engine 3 moves an actor, after a stall of five seconds, if a request finds its host's socket gone. So a session that
-     * had actors is replaced at once, as long as sessions do not keep failing.
+     * The engine holds an actor's requests while its host's socket is gone. So a session that had actors is replaced at
+     * once, as long as sessions do not keep failing.
      */
     long afterSessionMs(boolean liveActors) {
         return liveActors && promptRetries++ < MAX_PROMPT_RETRIES ? PROMPT_MS : afterFailureMs(liveActors);
