@@ -32,7 +32,8 @@ class OverloadTest {
             engine.flush();
             LoopbackEngine.awaitCount(statuses.get(503), 76);
             assertThat(statuses.get(503)).hasValue(500 + 600 - 1024);
-            assertThat(host.log()).doesNotContain("] WARN ", "] ERROR ");
+            // JDK 25 prints WARNING lines of its own.
+            assertThat(host.log()).doesNotContainPattern("WARN(?!ING)").doesNotContain("ERROR");
         }
     }
 }

@@ -322,7 +322,8 @@ class LifecycleTest {
     void aDrainSleepsEveryActorAndRepeatsItselfOnANewSocket() {
         try (Rig rig = Rig.running(this::actor)) {
             rig.post(rig.core::shutdown);
-
+            assertThat(rig.heard.subList(rig.heard.size() - 2, rig.heard.size()))
+                    .hasExactlyElementsOfTypes(ToRivet.Stopping.class, ToRivet.Events.class);
             rig.start("b", 0);
             assertThat(rig.events("b", 0)).containsExactly(RUNNING, new Event.SleepIntent());
             rig.reconnect();

@@ -248,12 +248,7 @@ class CallerTest {
             try (ActorConnection<Room> connection = room.connect()) {
                 for (Room calls : List.of(room.proxy(), connection.proxy())) {
                     assertThat(calls.info().topic() + calls.post("hi").from()).isEqualTo("teaann");
-                    Object[] echoed = calls.echo(values);
-                    for (int i = 0; i < values.length; i++) {
-                        assertThat(echoed[i])
-                                .as("%s", echoed[i] == null ? "null" : echoed[i].getClass())
-                                .isEqualTo(values[i]);
-                    }
+                    assertThat(calls.echo(values)).isEqualTo(values);
                     assertThat(catchThrowableOfType(ActorCallException.class, () -> calls.refuse("no"))
                                     .metadata(Map.class)
                                     .orElseThrow()
