@@ -46,7 +46,9 @@ final class LocalDatabase implements SqlBackend {
     /** Temporary tables and pragma settings last through a pause this long, as they do on engine 3. */
     private static final long SESSION_NANOS = TimeUnit.SECONDS.toNanos(30);
 
+    /** Unlike BEGIN and COMMIT it can undo a change of schema, so it takes the path that forgets cached statements. */
     private static final SqlText ROLLBACK = new SqlText("ROLLBACK", "ROLLBACK", 0, false);
+
     private static final Set<Integer> FILE_FAULTS = Stream.of(
                     SQLiteErrorCode.SQLITE_IOERR,
                     SQLiteErrorCode.SQLITE_CORRUPT,

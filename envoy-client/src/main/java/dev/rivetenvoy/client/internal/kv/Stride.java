@@ -34,10 +34,11 @@ final class Stride {
         int width = span.last.length;
         BigInteger from = KeyMath.number(span.last, width);
         BigInteger step = from.subtract(KeyMath.number(span.first, width));
+        BigInteger bound = KeyMath.number(end, width);
         List<byte[]> ends = new ArrayList<>();
         for (int i = 0; i < GUESSES && step.signum() > 0; i++) {
             BigInteger guess = from.add(step.shiftLeft(1 + 4 * i));
-            if (guess.compareTo(KeyMath.number(end, width)) < 0) {
+            if (guess.compareTo(bound) < 0) {
                 ends.add(KeyMath.key(guess, width));
             }
         }
