@@ -5,7 +5,7 @@
 
   <groupId>dev.rivetenvoy</groupId>
   <artifactId>envoy-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Java envoy for Rivet Actors</name>

@@ -6,7 +6,7 @@
   <!-- No parent: importing this must not also set an application's Netty, Jackson or JUnit. -->
   <groupId>dev.rivetenvoy</groupId>
   <artifactId>envoy-bom</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>envoy-bom</name>
