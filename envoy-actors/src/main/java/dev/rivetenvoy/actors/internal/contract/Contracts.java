@@ -13,12 +13,14 @@ import org.jspecify.annotations.Nullable;
 public final class Contracts {
     private final @Nullable Consumer<JsonMapper.Builder> configuration;
     private final Binder binder;
+    private final StateCodec storage;
     private final Map<Class<?>, Contract> actions = new ConcurrentHashMap<>();
     private final Map<Class<?>, Contract> events = new ConcurrentHashMap<>();
 
     public Contracts(@Nullable Consumer<JsonMapper.Builder> configuration) {
         this.configuration = configuration;
         this.binder = new Binder(configuration);
+        this.storage = new StateCodec(configuration);
     }
 
     public @Nullable Consumer<JsonMapper.Builder> configuration() {
@@ -27,6 +29,10 @@ public final class Contracts {
 
     public Binder binder() {
         return binder;
+    }
+
+    public StateCodec storage() {
+        return storage;
     }
 
     public Contract actions(Class<?> type) {

@@ -6,7 +6,7 @@ import dev.rivetenvoy.actors.TypedActor;
 import dev.rivetenvoy.actors.internal.contract.Contract;
 import dev.rivetenvoy.actors.internal.contract.Contracts;
 import dev.rivetenvoy.actors.internal.contract.Signature;
-import dev.rivetenvoy.actors.internal.state.StateCodec;
+import dev.rivetenvoy.actors.internal.contract.StateCodec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +36,7 @@ public final class Definition {
         this.contracts = contracts;
         this.actions = contracts.actions(type);
         this.factory = factory;
-        this.codec = new StateCodec(contracts.configuration());
+        this.codec = contracts.storage();
         this.actionTimeout = actionTimeout;
         this.maxIncomingBytes = maxIncomingBytes;
         this.maxOutgoingBytes = maxOutgoingBytes;

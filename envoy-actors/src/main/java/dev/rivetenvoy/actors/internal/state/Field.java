@@ -2,6 +2,8 @@ package dev.rivetenvoy.actors.internal.state;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rivetenvoy.actors.internal.contract.StateCodec;
+import dev.rivetenvoy.actors.internal.contract.StoredForm;
 import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -38,14 +40,14 @@ final class Field<T> {
 
     private final String name;
     private final byte kind;
-    private final StateCodec.Form form;
+    private final StoredForm form;
 
     Field(Store store, StateCodec codec, String name, byte kind, Type type) {
         this.store = store;
         this.name = StoreKey.checked("A state's name", name, MAX_NAME_BYTES);
         this.kind = kind;
         this.key = StoreKey.FIELDS.withText(name);
-        this.form = codec.stateForm(type, name);
+        this.form = codec.stateForm(type, "State " + name);
         byte[] stored = store.get(key).bytes;
         if (stored != null && stored[0] != kind) {
             throw new IllegalStateException("State " + name + " is stored as " + KINDS.get(stored[0] - 1)
@@ -67,7 +69,9 @@ final class Field<T> {
             if (cell.bytes == null) {
                 throw new IllegalStateException("An item of state " + name + " is missing from storage");
             }
-            cell.decoded = requireNonNull(form.decode(cell.bytes, kind == VALUE ? 1 : 0, "State " + name));
+            int start = kind == VALUE ? 1 : 0;
+            cell.decoded = requireNonNull(form.decode(cell.bytes, start, cell.bytes.length - start, "State " + name)
+                    .value());
         }
         return (T) cell.decoded;
     }
@@ -77,7 +81,10 @@ final class Field<T> {
         byte[] bytes = form.encode(requireNonNull(value, "State cannot hold null; use an Optional"));
         // Read back now: a value that cannot be would fail every later start, and the caller's collections could still
         // change.
-        Object snapshot = form.keepsIdentity() ? value : form.decode(bytes, 0, "A new value of state " + name);
+        Object snapshot = form.keepsIdentity()
+                ? value
+                : form.decode(bytes, 0, bytes.length, "A new value of state " + name)
+                        .value();
         if (kind == VALUE) {
             store.put(
                     at,

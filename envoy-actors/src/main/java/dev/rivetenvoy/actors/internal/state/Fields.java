@@ -3,6 +3,7 @@ package dev.rivetenvoy.actors.internal.state;
 import dev.rivetenvoy.actors.State;
 import dev.rivetenvoy.actors.StateList;
 import dev.rivetenvoy.actors.StateMap;
+import dev.rivetenvoy.actors.internal.contract.StateCodec;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.rivetenvoy.actors.Schedule;
 import dev.rivetenvoy.actors.internal.contract.Contract;
 import dev.rivetenvoy.actors.internal.contract.Signature;
+import dev.rivetenvoy.actors.internal.contract.StateCodec;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.protocol.BareReader;
 import dev.rivetenvoy.protocol.BareWriter;
@@ -211,7 +212,12 @@ public final class Schedules {
                 values[i] = i >= job.arguments.size()
                         ? Optional.empty()
                         : codec.argumentForm(method.parameters().get(i))
-                                .decode(job.arguments.get(i), 0, "Argument " + (i + 1) + " of " + job.action);
+                                .decode(
+                                        job.arguments.get(i),
+                                        0,
+                                        job.arguments.get(i).length,
+                                        "Argument " + (i + 1) + " of " + job.action)
+                                .value();
             }
             return new Contract.Call(method, values);
         } catch (IllegalStateException unusable) {

@@ -1,8 +1,7 @@
-package dev.rivetenvoy.actors.internal.state;
+package dev.rivetenvoy.actors.internal.contract;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.DeserializationConfig;
@@ -12,8 +11,6 @@ import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.ObjectReader;
-import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
@@ -22,7 +19,6 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.type.CollectionType;
 import com.fasterxml.jackson.databind.type.MapType;
 import com.fasterxml.jackson.dataformat.cbor.CBORFactory;
-import dev.rivetenvoy.actors.internal.contract.TypeRules;
 import dev.rivetenvoy.actors.internal.value.Mappers;
 import java.io.IOException;
 import java.lang.reflect.Type;
@@ -36,44 +32,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Stores values as CBOR. A record may gain or lose a field, and its collections come back unmodifiable. Thread-safe. */
 public final class StateCodec {
-    /**
-     * How values of one type are stored.
-     *
-     * @param shape changes when the type does
-     * @param keepsIdentity whether a value is its own snapshot
-     */
-    record Form(ObjectReader reader, Function<Object, ObjectWriter> writers, int shape, boolean keepsIdentity) {
-        byte[] encode(Object value) {
-            try {
-                return writers.apply(value).writeValueAsBytes(value);
-            } catch (JsonProcessingException unfit) {
-                throw new IllegalArgumentException("A " + value.getClass().getName() + " cannot be stored", unfit);
-            }
-        }
-
-        /** @param what names the value in the error, which quotes nothing of it */
-        @Nullable
-        Object decode(byte[] bytes, int offset, String what) {
-            try {
-                return reader.readValue(bytes, offset, bytes.length - offset);
-            } catch (IOException unfit) {
-                throw new IllegalStateException(what + Mappers.place(unfit) + " does not fit its type "
-                        + reader.getValueType().toCanonical() + " ("
-                        + unfit.getClass().getSimpleName() + "); what is stored has not been changed");
-            }
-        }
-    }
-
     private final ObjectMapper mapper;
     private final JsonFactory cbor;
-    private final Map<Type, Form> stateForms = new ConcurrentHashMap<>();
+    private final Map<Type, StoredForm> stateForms = new ConcurrentHashMap<>();
 
-    public StateCodec(@Nullable Consumer<JsonMapper.Builder> application) {
+    StateCodec(@Nullable Consumer<JsonMapper.Builder> application) {
         SimpleModule module = new SimpleModule("stored").setDeserializerModifier(new Freezing());
         module.addAbstractTypeMapping(Set.class, LinkedHashSet.class);
         mapper = Mappers.create(module, builder -> {
@@ -93,25 +60,50 @@ public final class StateCodec {
     }
 
     /** Returns the form of a state's values, or throws if they are mutable. */
-    Form stateForm(Type type, String name) {
+    public StoredForm stateForm(Type type, String what) {
         return stateForms.computeIfAbsent(type, unknown -> {
             JavaType resolved = mapper.constructType(type);
             return form(
-                    resolved,
-                    TypeRules.checkStorable(mapper, resolved, "State " + name).hashCode());
+                    resolved, TypeRules.checkStorable(mapper, resolved, what).hashCode());
         });
     }
 
     /** Returns the form of a scheduled call's argument, which is copied and so may be mutable. */
-    Form argumentForm(JavaType type) {
+    public StoredForm argumentForm(JavaType type) {
         return form(type, 0);
     }
 
-    private Form form(JavaType type, int shape) {
+    /** Returns a stored value as a mutable tree of maps, lists and scalars. */
+    public @Nullable Object readTree(byte[] bytes, int offset, int length) {
+        try {
+            return mapper.readerFor(Object.class).with(cbor).readValue(bytes, offset, length);
+        } catch (IOException damaged) {
+            throw new IllegalStateException("A stored value is damaged", damaged);
+        }
+    }
 
-        return new Form(
+    public byte[] writeTree(@Nullable Object tree) {
+        return argumentForm(mapper.constructType(Object.class)).encode(tree);
+    }
+
+    /** Returns the tree that the value would be stored as. */
+    public @Nullable Object toTree(@Nullable Object value) {
+        byte[] bytes = writeTree(value);
+        return readTree(bytes, 0, bytes.length);
+    }
+
+    public @Nullable Object fromTree(@Nullable Object tree, Type type, String what) {
+        byte[] bytes = writeTree(tree);
+        return argumentForm(mapper.constructType(type))
+                .decode(bytes, 0, bytes.length, what)
+                .value();
+    }
+
+    private StoredForm form(JavaType type, int shape) {
+
+        return new StoredForm(
                 mapper.readerFor(type).with(cbor),
-                value -> Mappers.writer(mapper, type, value).with(cbor),
+                value -> (value == null ? mapper.writer() : Mappers.writer(mapper, type, value)).with(cbor),
                 shape,
                 TypeRules.isScalar(type.getRawClass()));
     }
