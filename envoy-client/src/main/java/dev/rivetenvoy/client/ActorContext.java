@@ -9,7 +9,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,9 +46,6 @@ public interface ActorContext {
     /** Returns the settings of the client that hosts the actor. */
     EnvoyConfig config();
 
-    /** Returns the client's one object of this type, which the factory makes at first use. It is closed with the client. */
-    <T extends AutoCloseable> T shared(Class<T> type, Supplier<T> factory);
-
     /**
      * Sets the actor's one alarm, replacing any other. It is durable when this returns. A time in the past rings at
      * once.
@@ -85,12 +81,6 @@ public interface ActorContext {
     /** Keeps the actor from sleeping for idleness until the handle is closed. Other stops still happen. */
     Handle keepAwake();
 
-    /**
-     * Counts as admitted work until the handle is closed: the actor is not idle, and an orderly stop waits for it, up to
-     * its deadline, before it closes sockets.
-     */
-    Handle admitWork();
-
     /** Runs a task in a turn after a delay. The timer is not durable, keeps nothing awake, and ends when the actor stops. */
     Handle after(Duration delay, Task task);
 
@@ -106,13 +96,13 @@ public interface ActorContext {
     void post(Task task);
 
     /**
-     * Runs a task beside the actor, with no turn. It keeps the actor awake, and is interrupted when the actor stops. Its
-     * exception is logged.
+     * Runs a task beside the actor, with no turn. It keeps the actor awake, and is interrupted when the actor stops or the
+     * handle is closed. Its exception is logged.
      *
      * @throws EnvoyException {@code host.overloaded} if the host has no thread to spare, {@code actor.stopped} if the
      *     actor is stopping
      */
-    void background(Task task);
+    Handle background(Task task);
 
     /**
      * Gives up the turn, runs {@code work} on this thread, and takes the turn again. Other callbacks run meanwhile, so
@@ -166,9 +156,6 @@ public interface ActorContext {
 
     /** Runs the listener, with no turn, once this start has finished in any way, or soon if it has. Storage no longer works then. */
     void onFinished(Runnable listener);
-
-    /** Sets the one listener of this actor's turns. */
-    void setTurnListener(TurnListener listener);
 
     /** Returns the actor's open WebSockets, oldest first. The list is an immutable snapshot. */
     List<WebSocket> webSockets();

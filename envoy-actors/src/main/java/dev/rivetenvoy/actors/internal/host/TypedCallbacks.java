@@ -15,6 +15,7 @@ import dev.rivetenvoy.client.http.Request;
 import dev.rivetenvoy.client.http.Response;
 import dev.rivetenvoy.client.http.WebSocket;
 import dev.rivetenvoy.client.http.WebSocketMessage;
+import dev.rivetenvoy.client.spi.ActorRuntime;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -30,7 +31,7 @@ public final class TypedCallbacks implements ActorCallbacks, Schedules.Runner, S
 
     public TypedCallbacks(Definition definition, ActorContext actor) throws Exception {
         context = new TypedContext(definition, actor);
-        actor.setTurnListener(context);
+        ActorRuntime.of(actor).setTurnListener(context);
         instance = definition.checked(definition.factory.create(context));
         hooks = instance instanceof ActorHooks own ? own : NO_HOOKS;
     }

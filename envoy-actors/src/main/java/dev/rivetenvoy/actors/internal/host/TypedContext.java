@@ -22,8 +22,9 @@ import dev.rivetenvoy.actors.internal.wire.ActorKeys;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.Task;
-import dev.rivetenvoy.client.TurnListener;
 import dev.rivetenvoy.client.Work;
+import dev.rivetenvoy.client.spi.ActorRuntime;
+import dev.rivetenvoy.client.spi.TurnListener;
 import dev.rivetenvoy.client.sql.Sql;
 import dev.rivetenvoy.client.storage.Kv;
 import java.nio.ByteBuffer;
@@ -172,7 +173,7 @@ final class TypedContext implements Context, TurnListener {
 
     @Override
     public ActorClient actors() {
-        EngineHttp engine = actor.shared(EngineHttp.class, () -> new EngineHttp(actor.config()));
+        EngineHttp engine = ActorRuntime.of(actor).shared(EngineHttp.class, () -> new EngineHttp(actor.config()));
         return new Caller(
                 engine,
                 definition.contracts,

@@ -3,6 +3,7 @@ package dev.rivetenvoy.actors.internal.state;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.EnvoyException;
 import dev.rivetenvoy.client.Handle;
+import dev.rivetenvoy.client.spi.ActorRuntime;
 import dev.rivetenvoy.client.storage.AsyncKv;
 import java.util.ArrayList;
 import java.util.List;
@@ -134,7 +135,7 @@ public final class SaveQueue {
         writing = next;
         next = null;
         if (writing != null && hold == null) {
-            hold = actor.admitWork();
+            hold = ActorRuntime.of(actor).admitWork();
         }
         return writing;
     }

@@ -37,7 +37,7 @@ public final class Actors {
 
     private final Map<String, ActorType> types = new ConcurrentHashMap<>();
     private Duration stopTimeout;
-    private boolean draining;
+    private volatile boolean draining;
 
     public Actors(Services services, Journal journal, StorageCalls storage, SqlSupport sql) {
         this.services = services;
@@ -135,6 +135,11 @@ public final class Actors {
     @Nullable
     ActorType type(String name) {
         return types.get(name);
+    }
+
+    /** From any thread. */
+    boolean isDraining() {
+        return draining;
     }
 
     Duration stopTimeout() {

@@ -18,6 +18,7 @@ import dev.rivetenvoy.client.internal.tunnel.SocketRecord;
 import dev.rivetenvoy.client.internal.tunnel.TunnelTarget;
 import dev.rivetenvoy.client.internal.turn.Futures;
 import dev.rivetenvoy.client.internal.turn.Mailbox;
+import dev.rivetenvoy.client.spi.CurrentActor;
 import dev.rivetenvoy.client.status.HostedActor;
 import dev.rivetenvoy.client.storage.KvEntry;
 import dev.rivetenvoy.client.storage.KvPage;
@@ -308,11 +309,13 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
     @Override
     public void entered() {
         log.enter();
+        CurrentActor.swap(context);
     }
 
     @Override
     public void left() {
         storage.abandonTransaction();
+        CurrentActor.swap(null);
         log.leave();
     }
 

@@ -6,12 +6,14 @@ import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.Task;
-import dev.rivetenvoy.client.TurnListener;
 import dev.rivetenvoy.client.Work;
 import dev.rivetenvoy.client.http.WebSocket;
 import dev.rivetenvoy.client.internal.kv.KeySpace;
 import dev.rivetenvoy.client.internal.kv.KvCalls;
 import dev.rivetenvoy.client.internal.kv.KvHandle;
+import dev.rivetenvoy.client.spi.ActorRuntime;
+import dev.rivetenvoy.client.spi.CurrentActor;
+import dev.rivetenvoy.client.spi.TurnListener;
 import dev.rivetenvoy.client.sql.Sql;
 import dev.rivetenvoy.client.storage.Kv;
 import java.time.Duration;
@@ -23,7 +25,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What actor code holds of its generation. Its parts are made at first use, so that an idle actor stays small. */
-final class GenerationContext implements ActorContext {
+final class GenerationContext implements ActorContext, ActorRuntime {
     private static final TurnListener NO_LISTENER = new TurnListener() {};
 
     private final Generation generation;
@@ -178,8 +180,8 @@ final class GenerationContext implements ActorContext {
     }
 
     @Override
-    public void background(Task task) {
-        work().background(task);
+    public Handle background(Task task) {
+        return work().background(task);
     }
 
     @Override
@@ -189,7 +191,32 @@ final class GenerationContext implements ActorContext {
 
     @Override
     public <T extends @Nullable Object, E extends Exception> T inTurn(Work<T, E> body) throws E {
-        return generation.mailbox().inTurn(body);
+        ActorRuntime previous = CurrentActor.swap(this);
+        try {
+            return generation.mailbox().inTurn(body);
+        } finally {
+            CurrentActor.swap(previous);
+        }
+    }
+
+    @Override
+    public <T extends @Nullable Object, E extends Exception> T giveUpTurn(Work<T, E> body) throws E {
+        return turnListener.outsideTurn(this, body);
+    }
+
+    @Override
+    public ActorContext context() {
+        return this;
+    }
+
+    @Override
+    public long nanoTime() {
+        return generation.services.loop().nanos();
+    }
+
+    @Override
+    public boolean isDraining() {
+        return generation.host.isDraining();
     }
 
     @Override

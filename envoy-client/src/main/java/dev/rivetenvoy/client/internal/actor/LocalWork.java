@@ -70,7 +70,7 @@ final class LocalWork {
         return timer;
     }
 
-    void background(Task task) {
+    Handle background(Task task) {
         Dispatcher dispatcher = generation.services.dispatcher();
         if (dispatcher.isSaturated()) {
             generation.services.tally().count(Tally.Kind.REFUSED_HOST_OVERLOADED);
@@ -89,6 +89,7 @@ final class LocalWork {
                 remove(running);
             }
         });
+        return running;
     }
 
     /** Ends timers and interrupts background tasks. Timers that run outside the turn last until {@code finish}. */

@@ -1,8 +1,8 @@
 package dev.rivetenvoy.client.internal.storage;
 
 import dev.rivetenvoy.client.Handle;
-import dev.rivetenvoy.client.TurnListener;
 import dev.rivetenvoy.client.spi.LocalSql;
+import dev.rivetenvoy.client.spi.TurnListener;
 import dev.rivetenvoy.client.storage.StorageException;
 import dev.rivetenvoy.protocol.SqliteRequest;
 import dev.rivetenvoy.protocol.SqliteResponse;

@@ -1,4 +1,8 @@
-package dev.rivetenvoy.client;
+package dev.rivetenvoy.client.spi;
+
+import dev.rivetenvoy.client.ActorContext;
+import dev.rivetenvoy.client.Work;
+import org.jspecify.annotations.Nullable;
 
 /** Lets a layer above this one save what a turn changed, and order other effects behind those saves. */
 public interface TurnListener {
@@ -13,4 +17,13 @@ public interface TurnListener {
      * transaction. It may block, and its exception fails that call. Asynchronous KV calls do not come here.
      */
     default void beforeStorageEffect() {}
+
+    /**
+     * Carries out {@link ActorRuntime#giveUpTurn}. A layer that saves at the end of a turn overrides this to wait for that
+     * save before the work begins.
+     */
+    default <T extends @Nullable Object, E extends Exception> T outsideTurn(ActorContext actor, Work<T, E> work)
+            throws E {
+        return actor.outsideTurn(work);
+    }
 }

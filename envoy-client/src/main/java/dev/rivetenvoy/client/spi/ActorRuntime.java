@@ -1,0 +1,58 @@
+package dev.rivetenvoy.client.spi;
+
+import dev.rivetenvoy.client.ActorContext;
+import dev.rivetenvoy.client.Handle;
+import dev.rivetenvoy.client.Work;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What the library's other modules need of one start of an actor, beyond its {@link ActorContext}. Thread-safe. */
+public interface ActorRuntime {
+    /**
+     * Returns the runtime behind a context that the host made.
+     *
+     * @throws IllegalArgumentException if the context is a wrapper or a mock
+     */
+    static ActorRuntime of(ActorContext context) {
+        if (context instanceof ActorRuntime runtime) {
+            return runtime;
+        }
+        throw new IllegalArgumentException(
+                "Expected the ActorContext that the host gave to the actor's factory, but got a "
+                        + context.getClass().getName());
+    }
+
+    /** Returns the actor whose turn this thread holds, if it holds one. */
+    static Optional<ActorRuntime> current() {
+        ActorRuntime actor = CurrentActor.get();
+        return actor != null && actor.context().holdsTurn() ? Optional.of(actor) : Optional.empty();
+    }
+
+    /** Returns the context that the actor's own code sees. */
+    ActorContext context();
+
+    /** Reads the host's monotonic clock. Use it in place of {@link System#nanoTime}, because tests replace it. */
+    long nanoTime();
+
+    /** Returns true once the host has begun to shut down. */
+    boolean isDraining();
+
+    /** Returns the host's one object of this type, which the factory makes at first use. It is closed with the host. */
+    <T extends AutoCloseable> T shared(Class<T> type, Supplier<T> factory);
+
+    /**
+     * Counts as admitted work until the handle is closed: the actor is not idle, and an orderly stop waits for it, up to
+     * its deadline, before it closes sockets.
+     */
+    Handle admitWork();
+
+    /** Sets the one listener of this actor's turns. */
+    void setTurnListener(TurnListener listener);
+
+    /**
+     * Gives up the turn for {@code work} by way of {@link TurnListener#outsideTurn}, so that the layer which hosts the
+     * actor can add its own steps. Otherwise it behaves as {@link ActorContext#outsideTurn} does.
+     */
+    <T extends @Nullable Object, E extends Exception> T giveUpTurn(Work<T, E> work) throws E;
+}
