@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rivetenvoy.client.internal.config.EngineAddress;
 import dev.rivetenvoy.client.internal.config.Trust;
+import dev.rivetenvoy.client.spi.Platform;
 import dev.rivetenvoy.client.status.Status;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
@@ -141,6 +142,11 @@ public final class EnvoyConfig {
         return Optional.ofNullable(settings.executor);
     }
 
+    /** Returns what replaces the JVM's clocks, threads and network. */
+    public Optional<Platform> platform() {
+        return Optional.ofNullable(settings.platform);
+    }
+
     /** Returns where meters go. */
     public Optional<MeterRegistry> meterRegistry() {
         return Optional.ofNullable(settings.meterRegistry);
@@ -258,6 +264,7 @@ public final class EnvoyConfig {
         private @Nullable SSLContext sslContext;
         private @Nullable Path trustedCertificates;
         private @Nullable Executor executor;
+        private @Nullable Platform platform;
         private @Nullable MeterRegistry meterRegistry;
         private ObservationRegistry observationRegistry = ObservationRegistry.NOOP;
         private @Nullable JsonCodec jsonCodec;
@@ -363,6 +370,15 @@ public final class EnvoyConfig {
         /** Runs actor code on this executor. It must start each task on another thread without queueing it behind blocked ones. */
         public Builder executor(Executor value) {
             executor = requireNonNull(value, "executor");
+            return this;
+        }
+
+        /**
+         * Replaces the JVM's clocks, threads and network, for a host and for callers with these settings. The in-memory
+         * engine sets it. The {@link #executor} is then not used.
+         */
+        public Builder platform(Platform value) {
+            platform = requireNonNull(value, "platform");
             return this;
         }
 

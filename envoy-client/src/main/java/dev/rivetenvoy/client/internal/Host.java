@@ -4,21 +4,15 @@ import dev.rivetenvoy.client.ActorType;
 import dev.rivetenvoy.client.EnvoyClient;
 import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.client.internal.loop.Loop;
-import dev.rivetenvoy.client.internal.netty.EventLoopScheduler;
-import dev.rivetenvoy.client.internal.netty.NettyTransport;
 import dev.rivetenvoy.client.internal.sql.SqlSupport;
 import dev.rivetenvoy.client.internal.turn.Futures;
-import dev.rivetenvoy.client.internal.turn.SystemThreads;
 import dev.rivetenvoy.client.status.Diagnostics;
 import dev.rivetenvoy.client.status.Health;
 import dev.rivetenvoy.client.status.HostedActor;
 import dev.rivetenvoy.client.status.Status;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -30,38 +24,30 @@ import org.slf4j.LoggerFactory;
 public final class Host implements EnvoyClient {
     private static final Logger LOG = LoggerFactory.getLogger("dev.rivetenvoy.client.EnvoyClient");
 
-    /** How long interrupted actor code gets to end. */
-    private static final Duration ABANDON_AFTER = Duration.ofSeconds(1);
-
     private static final long DIAGNOSTICS_SECONDS = 5;
 
-    private final EventLoopScheduler scheduler;
-    private final NettyTransport transport;
-    private final SystemThreads threads;
+    private final HostResources resources;
     private final Core core;
     private final Loop loop;
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
 
-    /** The one thread that is no daemon, so that the JVM lives exactly as long as the client. */
-    private final Thread keeper = new Thread(this::cleanUpAtEnd, "envoy-client");
-
     private final AtomicReference<@Nullable Thread> exitHook = new AtomicReference<>();
 
-    private Host(EnvoyConfig config, EventLoopScheduler scheduler) {
-        this.scheduler = scheduler;
-        transport = new NettyTransport(config, scheduler);
-        threads = new SystemThreads(config.executor().orElse(null));
-        core = new Core(config, scheduler, transport, threads, new SplittableRandom());
+    private Host(EnvoyConfig config, HostResources resources) {
+        this.resources = resources;
+        core = resources.newCore(config);
         loop = core.services.loop();
     }
 
     public static EnvoyClient start(EnvoyConfig config) {
         // Checked first, so that a refusal leaves no event loop behind.
         config.actors().forEach(new SqlSupport(config)::check);
-        Host host = new Host(config, new EventLoopScheduler());
-        host.scheduler.onBug(host.core::bug);
-        host.keeper.setDaemon(false);
-        host.keeper.start();
+        Host host = new Host(
+                config,
+                config.platform()
+                        .<HostResources>map(PlatformResources::new)
+                        .orElseGet(() -> new SystemResources(config)));
+        host.resources.afterEnd(host.core.ended, host::cleanUpAtEnd);
         host.core.start();
         return host;
     }
@@ -96,13 +82,8 @@ public final class Host implements EnvoyClient {
         shutdown();
         core.services.dispatcher().aboutToBlock();
         try {
-            // Waiting for the keeper itself would wait for whatever the application has chained on stopped().
-            stopped.get();
-            if (!Thread.currentThread().equals(keeper)) {
-                keeper.join(ABANDON_AFTER.toMillis());
-            }
-        } catch (ExecutionException failed) {
-            LOG.debug("The client had already failed");
+            resources.await(stopped);
+            resources.awaitRelease();
         } catch (InterruptedException interrupt) {
             shutdownNow();
             Thread.currentThread().interrupt();
@@ -172,13 +153,7 @@ public final class Host implements EnvoyClient {
         Optional<Throwable> failure =
                 core.ended.handle((done, thrown) -> Optional.ofNullable(thrown)).join();
         try {
-            scheduler.close();
-            transport.close();
-            for (Thread stuck : threads.close(ABANDON_AFTER)) {
-                Exception where = new Exception("Its stack");
-                where.setStackTrace(stuck.getStackTrace());
-                LOG.warn("Thread {} ignores its interrupt, and is abandoned", stuck.getName(), where);
-            }
+            resources.close();
             core.services.shared().close();
             core.sql.close();
             core.meters.close();

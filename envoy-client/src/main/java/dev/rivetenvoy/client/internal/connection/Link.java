@@ -249,6 +249,7 @@ public final class Link implements Connection {
     private final class Attempt implements Transport.Events {
         final Transport.Wire wire;
         boolean roomAwaited;
+        private boolean vouched;
         private long acceptedNanos;
         private long lastInputNanos;
         private long lastProgressNanos;
@@ -309,6 +310,23 @@ public final class Link implements Connection {
         }
 
         @Override
+        public void vouched(boolean now) {
+            checkLease();
+            if (!isLive() || phase != Phase.OPEN) {
+                return;
+            }
+            vouched = now;
+            if (vouched) {
+                lease.release();
+                timer.cancel();
+            } else {
+                lastInputNanos = loop.nanos();
+                lease.renew();
+                watch();
+            }
+        }
+
+        @Override
         public void ended(Ending ending) {
             if (isLive()) {
                 end(ending);
@@ -341,7 +359,9 @@ public final class Link implements Connection {
             wire.send(new ToRivet.Pong(ping.ts()));
             wire.flush();
             if (phase == Phase.OPEN) {
-                lease.renew();
+                if (!vouched) {
+                    lease.renew();
+                }
                 report(Status.CONNECTED);
                 listener.pinged();
             }

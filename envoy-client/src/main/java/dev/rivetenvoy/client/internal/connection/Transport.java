@@ -24,6 +24,9 @@ public interface Transport {
         /** Bytes have left for the network. This alone may come from inside {@link Wire#flush}. */
         void wrote();
 
+        /** Whether the engine promises not to give this host up. Only an engine in the same process can. */
+        void vouched(boolean vouched);
+
         void ended(Ending ending);
     }
 

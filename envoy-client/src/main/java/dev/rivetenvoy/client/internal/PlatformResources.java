@@ -1,0 +1,41 @@
+package dev.rivetenvoy.client.internal;
+
+import dev.rivetenvoy.client.EnvoyConfig;
+import dev.rivetenvoy.client.internal.platform.PlatformScheduler;
+import dev.rivetenvoy.client.internal.platform.PlatformThreads;
+import dev.rivetenvoy.client.internal.platform.PlatformTransport;
+import dev.rivetenvoy.client.spi.Platform;
+import java.util.concurrent.CompletableFuture;
+
+/** A supplied platform, which outlives the host and so is not closed with it. */
+record PlatformResources(Platform platform) implements HostResources {
+    @Override
+    public Core newCore(EnvoyConfig config) {
+        PlatformScheduler scheduler = new PlatformScheduler(platform);
+        Core core = new Core(
+                config,
+                scheduler,
+                new PlatformTransport(platform, scheduler),
+                new PlatformThreads(platform),
+                platform.newRandom());
+        scheduler.onBug(core::bug);
+        return core;
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failures.
+    public void afterEnd(CompletableFuture<?> ended, Runnable task) {
+        ended.whenComplete((done, failure) -> platform.start(task));
+    }
+
+    @Override
+    public void await(CompletableFuture<?> future) throws InterruptedException {
+        platform.await(future);
+    }
+
+    @Override
+    public void awaitRelease() {}
+
+    @Override
+    public void close() {}
+}

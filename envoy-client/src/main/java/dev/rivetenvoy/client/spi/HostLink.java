@@ -1,0 +1,33 @@
+package dev.rivetenvoy.client.spi;
+
+import java.nio.ByteBuffer;
+
+/** A host's socket to the engine on a {@link Platform}. Both directions are used on the event thread only. */
+public interface HostLink {
+    /** Sends one message of the envoy protocol. The bytes are only valid during the call. */
+    void send(ByteBuffer message);
+
+    /** Drops the link, and perhaps what was sent last. */
+    void abandon();
+
+    /** Ends the link once all that was sent has arrived. The listener hears when. */
+    void close();
+
+    /** What becomes of a link. */
+    interface Listener {
+        /** The link can be used. */
+        void opened();
+
+        /** One message of the envoy protocol has come. The bytes are only valid during the call. */
+        void received(ByteBuffer message);
+
+        /**
+         * Says whether the engine vouches for the link. While it does, it will not give this host up, so the host expects
+         * no pings and keeps no timers for them. That lets a month pass in one step.
+         */
+        void vouched(boolean vouched);
+
+        /** The link is over, or could not be opened. */
+        void ended(String reason);
+    }
+}
