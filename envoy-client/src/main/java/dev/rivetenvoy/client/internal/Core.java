@@ -216,15 +216,19 @@ public final class Core implements Connection.Listener {
     }
 
     @Override
-    public void sessionBegan(ToEnvoy.Init init) {
+    public void limitsAnnounced(ToEnvoy.Init init) {
+        actors.limitsAnnounced(init);
+        actors.tunnels().limitsAnnounced(init);
+    }
+
+    @Override
+    public void sessionBegan() {
         inSession = true;
         if (greetingOutdated) {
             greeting().forEach(services.outbox()::send);
         }
         journal.sessionBegan();
         storage.sessionBegan();
-        actors.sessionBegan(init);
-        actors.tunnels().sessionBegan(init);
         if (!everStarted) {
             everStarted = true;
             services.dispatcher().submit(() -> started.complete(null));

@@ -45,6 +45,23 @@ class ConnectionTest {
         }
     }
 
+    @Test
+    void aFurtherInitKeepsTheSessionAndChangesTheLeaseWithoutRenewingIt() {
+        try (Rig rig = Rig.running(PONG)) {
+            rig.pings = false;
+            rig.core.register(ActorType.of("late", PONG));
+            rig.pass(2000);
+            rig.deliver(new ToEnvoy.Init(4500, 30_000, 1 << 20));
+            assertThat(rig.get("/").text()).isEqualTo("pong");
+            assertThat(rig.statuses).containsExactly(Status.CONNECTED);
+            assertThat(rig.events()).hasSize(1);
+            rig.pass(1999);
+            assertThat(rig.core.actors.size()).isOne();
+            rig.pass(1);
+            assertThat(rig.core.actors.size()).isZero();
+        }
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"TOKEN", "DNS", "TCP", "TLS", "UPGRADE", "INIT"})
     void oneDeadlineCoversTheAttemptAndNamesItsPhase(Phase phase) {

@@ -74,7 +74,7 @@ public final class Actors {
         return new ToRivet.Metadata(names, null);
     }
 
-    public void sessionBegan(ToEnvoy.Init init) {
+    public void limitsAnnounced(ToEnvoy.Init init) {
         Duration allowed = Duration.ofMillis(Math.max(1, init.stopThresholdMs() / 5 * 4));
         stopTimeout = Collections.min(List.of(services.config().stopTimeout(), allowed));
     }

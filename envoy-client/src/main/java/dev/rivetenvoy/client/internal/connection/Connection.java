@@ -19,9 +19,12 @@ public interface Connection {
         List<ToRivet> greeting();
 
         /** The engine accepted this host. A session has begun, and {@link Connection#send} works. */
-        void sessionBegan(ToEnvoy.Init init);
+        void sessionBegan();
 
-        /** Gives each message of the session but its init and pings. The lease has been checked. */
+        /** Gives the engine's limits just before a session begins, and again if the engine repeats them during one. */
+        void limitsAnnounced(ToEnvoy.Init init);
+
+        /** Gives each message of the session but its inits and pings. The lease has been checked. */
         void received(ToEnvoy message);
 
         /** A ping came in this session, and was answered. */

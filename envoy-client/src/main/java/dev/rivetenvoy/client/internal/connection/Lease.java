@@ -22,9 +22,12 @@ final class Lease {
         this.timer = new Deadline(loop, check);
     }
 
-    void begin(long lostThresholdMs) {
+    /** Changes the length without renewing, since only a pong tells the engine that this host is alive. */
+    void setLength(long lostThresholdMs) {
         lengthNanos = TimeUnit.MILLISECONDS.toNanos(Math.max(MARGIN_MS, lostThresholdMs - MARGIN_MS));
-        renew();
+        if (held) {
+            timer.set(lengthNanos - age());
+        }
     }
 
     void renew() {

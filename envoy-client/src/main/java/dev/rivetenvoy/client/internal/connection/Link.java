@@ -291,12 +291,12 @@ public final class Link implements Connection {
             }
             if (message instanceof ToEnvoy.Ping ping) {
                 pinged(ping);
-            } else if (phase == Phase.OPEN && !(message instanceof ToEnvoy.Init)) {
+            } else if (message instanceof ToEnvoy.Init init) {
+                initialised(init);
+            } else if (phase == Phase.OPEN) {
                 listener.received(message);
-            } else if (phase != Phase.OPEN && message instanceof ToEnvoy.Init init) {
-                accepted(init);
             } else {
-                end(Ending.failure("connection.protocol_error", "the engine's init did not come first, or came twice"));
+                end(Ending.failure("connection.protocol_error", "the engine's init did not come first"));
             }
         }
 
@@ -367,18 +367,27 @@ public final class Link implements Connection {
             }
         }
 
-        private void accepted(ToEnvoy.Init init) {
+        /** The first init begins the session. Engine 3 sends another for each new list of actor names. */
+        private void initialised(ToEnvoy.Init init) {
+            lease.setLength(init.lostThresholdMs());
+            listener.limitsAnnounced(init);
+            if (phase != Phase.OPEN) {
+                accepted();
+            }
+        }
+
+        private void accepted() {
             phase = Phase.OPEN;
             attempts = 0;
             sessions++;
             poolJustCreated = false;
             acceptedNanos = loop.nanos();
             lastProgressNanos = acceptedNanos;
-            lease.begin(init.lostThresholdMs());
+            lease.renew();
             timer.set(WATCH);
             log.connected();
             report(Status.CONNECTED);
-            listener.sessionBegan(init);
+            listener.sessionBegan();
         }
 
         private boolean isLive() {

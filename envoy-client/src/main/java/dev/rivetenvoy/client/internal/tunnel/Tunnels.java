@@ -47,7 +47,7 @@ public final class Tunnels {
         this.sweep = new Deadline(services.loop(), this::sweep);
     }
 
-    public void sessionBegan(ToEnvoy.Init init) {
+    public void limitsAnnounced(ToEnvoy.Init init) {
         maxPayloadBytes = (int) Math.min(init.maxResponseBytes(), 30 << 20);
     }
 
