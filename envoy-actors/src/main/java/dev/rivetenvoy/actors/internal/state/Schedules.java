@@ -6,6 +6,7 @@ import dev.rivetenvoy.actors.Schedule;
 import dev.rivetenvoy.actors.internal.contract.Contract;
 import dev.rivetenvoy.actors.internal.contract.Signature;
 import dev.rivetenvoy.actors.internal.contract.StateCodec;
+import dev.rivetenvoy.actors.internal.cron.Cron;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.protocol.BareReader;
 import dev.rivetenvoy.protocol.BareWriter;
