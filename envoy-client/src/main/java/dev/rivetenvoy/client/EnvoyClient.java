@@ -1,6 +1,6 @@
 package dev.rivetenvoy.client;
 
-import dev.rivetenvoy.client.internal.Host;
+import dev.rivetenvoy.client.internal.DefaultEnvoyClient;
 import dev.rivetenvoy.client.status.Diagnostics;
 import dev.rivetenvoy.client.status.Health;
 import dev.rivetenvoy.client.status.HostedActor;
@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 public interface EnvoyClient extends AutoCloseable {
     /** Starts connecting, and returns at once. The client keeps the JVM alive until it has stopped. */
     static EnvoyClient start(EnvoyConfig config) {
-        return Host.start(config);
+        return DefaultEnvoyClient.start(config);
     }
 
     /** Adds an actor type with default options. */

@@ -6,7 +6,7 @@ import java.util.concurrent.CompletableFuture;
 /** The threads, clock and network that one host runs on: the JVM's, or a supplied platform's. */
 interface HostResources {
     /** Makes the core that runs on these resources. */
-    Core newCore(EnvoyConfig config);
+    HostCore newCore(EnvoyConfig config);
 
     /** Runs the task off the loop once the future is done. */
     void afterEnd(CompletableFuture<?> ended, Runnable task);

@@ -1,7 +1,7 @@
 package dev.rivetenvoy.client.internal;
 
 import dev.rivetenvoy.client.EnvoyConfig;
-import dev.rivetenvoy.client.internal.platform.PlatformScheduler;
+import dev.rivetenvoy.client.internal.platform.PlatformLoopDriver;
 import dev.rivetenvoy.client.internal.platform.PlatformThreads;
 import dev.rivetenvoy.client.internal.platform.PlatformTransport;
 import dev.rivetenvoy.client.spi.Platform;
@@ -10,15 +10,15 @@ import java.util.concurrent.CompletableFuture;
 /** A supplied platform, which outlives the host and so is not closed with it. */
 record PlatformResources(Platform platform) implements HostResources {
     @Override
-    public Core newCore(EnvoyConfig config) {
-        PlatformScheduler scheduler = new PlatformScheduler(platform);
-        Core core = new Core(
+    public HostCore newCore(EnvoyConfig config) {
+        PlatformLoopDriver driver = new PlatformLoopDriver(platform);
+        HostCore core = new HostCore(
                 config,
-                scheduler,
-                new PlatformTransport(platform, scheduler),
+                driver,
+                new PlatformTransport(platform, driver),
                 new PlatformThreads(platform),
                 platform.newRandom());
-        scheduler.onBug(core::bug);
+        driver.onBug(core::bug);
         return core;
     }
 

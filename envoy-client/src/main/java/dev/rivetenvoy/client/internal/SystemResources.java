@@ -1,7 +1,7 @@
 package dev.rivetenvoy.client.internal;
 
 import dev.rivetenvoy.client.EnvoyConfig;
-import dev.rivetenvoy.client.internal.netty.EventLoopScheduler;
+import dev.rivetenvoy.client.internal.netty.NettyLoopDriver;
 import dev.rivetenvoy.client.internal.netty.NettyTransport;
 import dev.rivetenvoy.client.internal.turn.SystemThreads;
 import java.time.Duration;
@@ -19,7 +19,7 @@ final class SystemResources implements HostResources {
     /** How long interrupted actor code gets to end. */
     private static final Duration ABANDON_AFTER = Duration.ofSeconds(1);
 
-    private final EventLoopScheduler scheduler = new EventLoopScheduler();
+    private final NettyLoopDriver driver = new NettyLoopDriver();
     private final NettyTransport transport;
     private final SystemThreads threads;
 
@@ -27,14 +27,14 @@ final class SystemResources implements HostResources {
     private volatile @Nullable Thread keeper;
 
     SystemResources(EnvoyConfig config) {
-        transport = new NettyTransport(config, scheduler);
+        transport = new NettyTransport(config, driver);
         threads = new SystemThreads(config.executor().orElse(null));
     }
 
     @Override
-    public Core newCore(EnvoyConfig config) {
-        Core core = new Core(config, scheduler, transport, threads, new SplittableRandom());
-        scheduler.onBug(core::bug);
+    public HostCore newCore(EnvoyConfig config) {
+        HostCore core = new HostCore(config, driver, transport, threads, new SplittableRandom());
+        driver.onBug(core::bug);
         return core;
     }
 
@@ -70,7 +70,7 @@ final class SystemResources implements HostResources {
 
     @Override
     public void close() throws InterruptedException {
-        scheduler.close();
+        driver.close();
         transport.close();
         for (Thread stuck : threads.close(ABANDON_AFTER)) {
             Exception where = new Exception("Its stack");

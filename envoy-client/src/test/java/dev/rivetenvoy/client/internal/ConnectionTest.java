@@ -7,7 +7,7 @@ import dev.rivetenvoy.client.ActorFactory;
 import dev.rivetenvoy.client.ActorType;
 import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.client.http.Response;
-import dev.rivetenvoy.client.internal.connection.Ending;
+import dev.rivetenvoy.client.internal.link.Disconnect;
 import dev.rivetenvoy.client.status.ConnectionState;
 import dev.rivetenvoy.client.status.ConnectionState.Phase;
 import dev.rivetenvoy.client.status.Status;
@@ -136,7 +136,7 @@ class ConnectionTest {
             for (long full : new long[] {100, 200, 400}) {
                 rig.cut();
                 assertThat(rig.awaitDial()).isBetween(full / 2, full);
-                rig.end(Ending.closed(1008, "namespace.not_found"));
+                rig.end(Disconnect.closed(1008, "namespace.not_found"));
                 rig.post(rig.core::reconnectNow);
                 assertThat(rig.awaitDial()).isBetween(10_000L, 30_000L);
             }
@@ -149,7 +149,7 @@ class ConnectionTest {
             rig.cut();
             rig.post(rig.core::reconnectNow);
             assertThat(rig.wires).hasSize(2);
-            rig.end(Ending.closed(1013, "envoy.connect_unavailable;retry_after_ms=4000"));
+            rig.end(Disconnect.closed(1013, "envoy.connect_unavailable;retry_after_ms=4000"));
             rig.post(rig.core::reconnectNow);
             assertThat(rig.awaitDial()).isEqualTo(4000);
         }
@@ -166,7 +166,7 @@ class ConnectionTest {
             })
     void aTerminalRefusalEndsTheClientWithTheEnginesReason(String reason) {
         try (Rig rig = Rig.dialling(EnvoyConfig.builder().token("top-secret-token"))) {
-            rig.end(Ending.closed(1008, reason));
+            rig.end(Disconnect.closed(1008, reason));
             assertThatThrownBy(rig.core.started::join)
                     .cause()
                     .hasMessageContaining(reason.replace("#ray", ""))
@@ -180,9 +180,9 @@ class ConnectionTest {
     void anUnknownNamespaceIsFinalOnlyAfterTenSeconds() {
         try (Rig rig = Rig.dialling(EnvoyConfig.builder())) {
             long waited = 0;
-            for (rig.end(Ending.closed(1008, "namespace.not_found"));
+            for (rig.end(Disconnect.closed(1008, "namespace.not_found"));
                     !rig.core.ended.isDone();
-                    rig.end(Ending.closed(1008, "namespace.not_found"))) {
+                    rig.end(Disconnect.closed(1008, "namespace.not_found"))) {
                 waited += rig.awaitDial();
             }
             assertThat(waited).isBetween(10_000L, 11_000L);
@@ -194,11 +194,11 @@ class ConnectionTest {
     void aMissingPoolIsCreatedOnlyIfAllowed() {
         try (Rig rig = Rig.dialling(EnvoyConfig.builder());
                 Rig off = Rig.dialling(EnvoyConfig.builder().createPool(false))) {
-            rig.end(Ending.closed(1008, "pool.not_found"));
+            rig.end(Disconnect.closed(1008, "pool.not_found"));
             rig.onLoop(() -> rig.poolCalls.get(0).accept(Optional.empty()));
             assertThat(rig.wires).hasSize(2);
             assertThat(rig.statuses).isEmpty();
-            off.end(Ending.closed(1008, "pool.not_found"));
+            off.end(Disconnect.closed(1008, "pool.not_found"));
             assertThat(off.poolCalls).isEmpty();
         }
     }
@@ -211,7 +211,7 @@ class ConnectionTest {
             rig.onLoop(() -> {
                 old.events.received(
                         new ToEnvoy.Commands(List.of(rig.command("a", 0, new Command.Stop(Command.StopCause.LOST)))));
-                old.events.ended(Ending.closed(1000, "ws.eviction"));
+                old.events.ended(Disconnect.closed(1000, "ws.eviction"));
             });
             assertThat(rig.get("/").text()).isEqualTo("pong");
             assertThat(rig.core.status.get()).isEqualTo(Status.CONNECTED);

@@ -2,8 +2,8 @@ package dev.rivetenvoy.client.internal;
 
 import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.client.Handle;
-import dev.rivetenvoy.client.internal.connection.Ending;
-import dev.rivetenvoy.client.internal.connection.Transport;
+import dev.rivetenvoy.client.internal.link.Disconnect;
+import dev.rivetenvoy.client.internal.link.LinkTransport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -11,15 +11,15 @@ import java.util.SplittableRandom;
 import java.util.function.Consumer;
 
 /** The real client on a fake clock, fake threads and fake sockets. */
-class FakeHost implements Transport {
+class FakeHost implements LinkTransport {
     final World world;
-    final Core core;
+    final HostCore core;
     final List<FakeWire> wires = new ArrayList<>();
-    final List<Consumer<Optional<Ending>>> poolCalls = new ArrayList<>();
+    final List<Consumer<Optional<Disconnect>>> poolCalls = new ArrayList<>();
 
     FakeHost(World.Time time, EnvoyConfig config, long seed) {
         world = new World(time);
-        core = new Core(config, world.scheduler, this, world, new SplittableRandom(seed));
+        core = new HostCore(config, world.driver, this, world, new SplittableRandom(seed));
         world.onBug = core::bug;
         core.start();
     }
@@ -35,7 +35,7 @@ class FakeHost implements Transport {
     }
 
     @Override
-    public Handle createPool(boolean engine2, Consumer<Optional<Ending>> done) {
+    public Handle createPool(boolean engine2, Consumer<Optional<Disconnect>> done) {
         poolCalls.add(done);
         return () -> {};
     }

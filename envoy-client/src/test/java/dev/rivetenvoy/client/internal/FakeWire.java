@@ -1,6 +1,6 @@
 package dev.rivetenvoy.client.internal;
 
-import dev.rivetenvoy.client.internal.connection.Transport;
+import dev.rivetenvoy.client.internal.link.LinkTransport;
 import dev.rivetenvoy.protocol.BareWriter;
 import dev.rivetenvoy.protocol.EnvoyCodec;
 import dev.rivetenvoy.protocol.ToRivet;
@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** A socket that a test reads and writes by hand. Messages pass through the real codec. */
-final class FakeWire implements Transport.Wire {
-    final Transport.Events events;
+final class FakeWire implements LinkTransport.Wire {
+    final LinkTransport.Events events;
     final Deque<ToRivet> sent = new ArrayDeque<>();
     Consumer<ToRivet> onSend = message -> {};
 
@@ -26,7 +26,7 @@ final class FakeWire implements Transport.Wire {
 
     private final List<ToRivet> unflushed = new ArrayList<>();
 
-    FakeWire(Transport.Events events) {
+    FakeWire(LinkTransport.Events events) {
         this.events = events;
     }
 

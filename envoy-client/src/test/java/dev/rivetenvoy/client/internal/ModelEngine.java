@@ -2,7 +2,7 @@ package dev.rivetenvoy.client.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivetenvoy.client.internal.connection.Ending;
+import dev.rivetenvoy.client.internal.link.Disconnect;
 import dev.rivetenvoy.protocol.Checkpoint;
 import dev.rivetenvoy.protocol.Command;
 import dev.rivetenvoy.protocol.CommandWrapper;
@@ -131,7 +131,7 @@ final class ModelEngine {
         if (wire != null) {
             wire.closing = true;
             if (!silently) {
-                node.host.world.scheduler.execute(() -> wire.events.ended(Ending.failure("connection.lost", "cut")));
+                node.host.world.driver.execute(() -> wire.events.ended(Disconnect.failure("connection.lost", "cut")));
             }
         }
     }

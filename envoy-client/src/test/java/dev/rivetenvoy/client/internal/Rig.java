@@ -10,7 +10,7 @@ import dev.rivetenvoy.client.ActorFactory;
 import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.client.http.Request;
 import dev.rivetenvoy.client.http.Response;
-import dev.rivetenvoy.client.internal.connection.Ending;
+import dev.rivetenvoy.client.internal.link.Disconnect;
 import dev.rivetenvoy.client.status.ConnectionState;
 import dev.rivetenvoy.client.status.Diagnostics;
 import dev.rivetenvoy.client.status.Status;
@@ -89,12 +89,12 @@ final class Rig extends FakeHost implements AutoCloseable {
         deliver(new ToEnvoy.Init(LOST_MS, 30_000, 32 << 20));
     }
 
-    void end(Ending ending) {
+    void end(Disconnect ending) {
         onLoop(() -> wire().events.ended(ending));
     }
 
     void cut() {
-        end(Ending.failure("connection.lost", "cut"));
+        end(Disconnect.failure("connection.lost", "cut"));
     }
 
     /** Returns how many milliseconds passed before the next attempt. */

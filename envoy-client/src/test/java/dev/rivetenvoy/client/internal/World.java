@@ -2,7 +2,7 @@ package dev.rivetenvoy.client.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rivetenvoy.client.internal.loop.Scheduler;
+import dev.rivetenvoy.client.internal.loop.LoopDriver;
 import dev.rivetenvoy.client.internal.turn.Threads;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -52,14 +52,14 @@ final class World implements Threads, AutoCloseable {
     private Thread loopThread;
     private long order;
 
-    final Scheduler scheduler = new Scheduler() {
+    final LoopDriver driver = new LoopDriver() {
         @Override
         public boolean execute(Runnable task) {
             return tasks.add(task);
         }
 
         @Override
-        public Scheduler.Timer schedule(long delayNanos, Runnable task) {
+        public LoopDriver.Timer schedule(long delayNanos, Runnable task) {
             Due due = new Due(time.nanos + Math.min(delayNanos, Long.MAX_VALUE / 2), order++, task);
             timers.add(due);
             return () -> timers.remove(due);

@@ -1,11 +1,11 @@
 package dev.rivetenvoy.client.internal.actor;
 
 import dev.rivetenvoy.client.ActorType;
-import dev.rivetenvoy.client.internal.Services;
-import dev.rivetenvoy.client.internal.loop.Tally;
+import dev.rivetenvoy.client.internal.observe.Counters;
+import dev.rivetenvoy.client.internal.shared.Services;
 import dev.rivetenvoy.client.internal.sql.SqlSupport;
 import dev.rivetenvoy.client.internal.storage.StorageCalls;
-import dev.rivetenvoy.client.internal.tunnel.Tunnels;
+import dev.rivetenvoy.client.internal.tunnel.TunnelRouter;
 import dev.rivetenvoy.client.status.HostedActor;
 import dev.rivetenvoy.protocol.Checkpoint;
 import dev.rivetenvoy.protocol.Command;
@@ -30,7 +30,7 @@ public final class Actors {
     final Journal journal;
     final StorageCalls storage;
     final SqlSupport sql;
-    final Tunnels tunnels;
+    final TunnelRouter tunnels;
 
     /** At most one generation of each actor. Only the loop writes. */
     private final Map<String, Generation> live = new ConcurrentHashMap<>();
@@ -45,13 +45,13 @@ public final class Actors {
         this.storage = storage;
         this.sql = sql;
         this.stopTimeout = services.config().stopTimeout();
-        this.tunnels = new Tunnels(services, actorId -> {
+        this.tunnels = new TunnelRouter(services, actorId -> {
             Generation generation = live.get(actorId);
             return generation == null ? null : generation.tunnels;
         });
     }
 
-    public Tunnels tunnels() {
+    public TunnelRouter tunnels() {
         return tunnels;
     }
 
@@ -151,11 +151,11 @@ public final class Actors {
     }
 
     private void start(Checkpoint checkpoint, Command.Start start, boolean alreadyLost) {
-        Journal.Page known = journal.find(checkpoint);
+        Journal.Entry known = journal.find(checkpoint);
         // Engine 3 gives a re-created actor its old id, and counts its generations and commands from the beginning.
         if (known != null && known.createTs >= start.createTs()) {
             journal.commanded(known, checkpoint.index());
-            services.tally().count(Tally.Kind.DROPPED_REPLAYED_COMMAND);
+            services.counters().count(Counters.Kind.DROPPED_REPLAYED_COMMAND);
             return;
         }
         if (known != null
@@ -168,23 +168,23 @@ public final class Actors {
         }
         Generation other = live.get(checkpoint.actorId());
         boolean outdated = other != null
-                && other.page.generation > checkpoint.generation()
-                && other.page.createTs >= start.createTs();
+                && other.entry.generation > checkpoint.generation()
+                && other.entry.createTs >= start.createTs();
         if (other != null && !outdated) {
             other.log().warn("The engine has started the actor again, so this start is aborted", null);
             other.abort("a newer start replaced it");
         }
-        Journal.Page page = journal.open(checkpoint, start.createTs());
-        journal.commanded(page, checkpoint.index());
+        Journal.Entry entry = journal.open(checkpoint, start.createTs());
+        journal.commanded(entry, checkpoint.index());
         if (outdated || alreadyLost) {
             journal.emit(
-                    page,
+                    entry,
                     new Event.Stopped(
                             false, outdated ? "a newer generation runs here" : "it was lost before it started"));
             return;
         }
-        Generation generation = new Generation(this, page, start);
-        live.put(page.actorId, generation);
+        Generation generation = new Generation(this, entry, start);
+        live.put(entry.actorId, generation);
         generation.begin(start.hibernatingTunnelIds());
         if (draining) {
             generation.requestSleep();
@@ -192,17 +192,17 @@ public final class Actors {
     }
 
     private void stop(Checkpoint checkpoint, Command.StopCause cause) {
-        Journal.Page page = journal.find(checkpoint);
-        if (page == null) {
-            page = journal.open(checkpoint, Long.MIN_VALUE);
-            journal.commanded(page, checkpoint.index());
-            journal.emit(page, new Event.Stopped(false, "it does not run on this host"));
+        Journal.Entry entry = journal.find(checkpoint);
+        if (entry == null) {
+            entry = journal.open(checkpoint, Long.MIN_VALUE);
+            journal.commanded(entry, checkpoint.index());
+            journal.emit(entry, new Event.Stopped(false, "it does not run on this host"));
             return;
         }
         Generation generation = live.get(checkpoint.actorId());
-        if (!journal.commanded(page, checkpoint.index())) {
-            services.tally().count(Tally.Kind.DROPPED_REPLAYED_COMMAND);
-        } else if (generation != null && generation.page.equals(page)) {
+        if (!journal.commanded(entry, checkpoint.index())) {
+            services.counters().count(Counters.Kind.DROPPED_REPLAYED_COMMAND);
+        } else if (generation != null && generation.entry.equals(entry)) {
             generation.stop(cause);
         }
     }

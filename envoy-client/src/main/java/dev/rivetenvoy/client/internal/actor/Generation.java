@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.rivetenvoy.client.ActorCallbacks;
 import dev.rivetenvoy.client.ActorType;
 import dev.rivetenvoy.client.EnvoyException;
-import dev.rivetenvoy.client.internal.Services;
 import dev.rivetenvoy.client.internal.kv.KeySpace;
 import dev.rivetenvoy.client.internal.kv.KvCalls;
 import dev.rivetenvoy.client.internal.loop.Deadline;
-import dev.rivetenvoy.client.internal.loop.Tally;
 import dev.rivetenvoy.client.internal.observe.ActorLog;
+import dev.rivetenvoy.client.internal.observe.Counters;
+import dev.rivetenvoy.client.internal.shared.Services;
 import dev.rivetenvoy.client.internal.storage.StorageAccess;
 import dev.rivetenvoy.client.internal.storage.StorageLane;
 import dev.rivetenvoy.client.internal.tunnel.ActorTunnels;
@@ -19,6 +19,7 @@ import dev.rivetenvoy.client.internal.tunnel.TunnelTarget;
 import dev.rivetenvoy.client.internal.turn.Futures;
 import dev.rivetenvoy.client.internal.turn.Mailbox;
 import dev.rivetenvoy.client.spi.CurrentActor;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.status.HostedActor;
 import dev.rivetenvoy.client.storage.KvEntry;
 import dev.rivetenvoy.client.storage.KvPage;
@@ -49,7 +50,7 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
 
     final Actors host;
     final Services services;
-    final Journal.Page page;
+    final Journal.Entry entry;
     final StorageLane lane;
     final ActorTunnels tunnels;
     final Alarm alarm;
@@ -79,15 +80,15 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
     private boolean wantsDestroy;
     private boolean toldToDestroy;
 
-    Generation(Actors host, Journal.Page page, Command.Start start) {
+    Generation(Actors host, Journal.Entry entry, Command.Start start) {
         this.host = host;
         this.services = host.services;
-        this.page = page;
+        this.entry = entry;
         Command.PreloadedKv preloaded = start.preloadedKv();
         boolean isNew = preloaded != null
                 && preloaded.entries().isEmpty()
                 && preloaded.requestedPrefixes().stream().anyMatch(prefix -> prefix.length == 0);
-        log = new ActorLog(start.name(), page.actorId, page.generation);
+        log = new ActorLog(start.name(), entry.actorId, entry.generation);
         mailbox = new Mailbox(services.dispatcher(), this);
         lane = new StorageLane(host.storage, this, isNew);
         tunnels = new ActorTunnels(host.tunnels, this);
@@ -176,7 +177,7 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
 
     void abort(String why) {
         if (state != State.FINISHED) {
-            services.tally().count(Tally.Kind.FENCED_ABORTED_ACTOR);
+            services.counters().count(Counters.Kind.FENCED_ABORTED_ACTOR);
             finish(why);
         }
     }
@@ -209,7 +210,7 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
     }
 
     void emit(Event event) {
-        host.journal.emit(page, event);
+        host.journal.emit(entry, event);
     }
 
     boolean isRunning() {
@@ -243,7 +244,7 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
         return new HostedActor(
                 id(),
                 log.name(),
-                page.generation,
+                entry.generation,
                 tunnels.requests(),
                 tunnels.webSockets().size());
     }
@@ -261,7 +262,7 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
 
     @Override
     public String id() {
-        return page.actorId;
+        return entry.actorId;
     }
 
     @Override
@@ -336,7 +337,7 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
 
     @Override
     public RuntimeException closedError() {
-        return new EnvoyException("actor.stopped", "This start of " + log + " is stopping or has finished");
+        return new EnvoyException(ErrorCodes.ACTOR_STOPPED, "This start of " + log + " is stopping or has finished");
     }
 
     @Override

@@ -59,12 +59,12 @@ final class GenerationContext implements ActorContext, ActorRuntime {
 
     @Override
     public long generation() {
-        return generation.page.generation;
+        return generation.entry.generation;
     }
 
     @Override
     public Instant createdAt() {
-        return Instant.ofEpochMilli(generation.page.createTs);
+        return Instant.ofEpochMilli(generation.entry.createTs);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.internal.sql.SqlHandle;
 import dev.rivetenvoy.client.internal.storage.StorageAccess;
 import dev.rivetenvoy.client.internal.turn.Futures;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.sql.Sql;
 import dev.rivetenvoy.client.storage.StorageException;
 import dev.rivetenvoy.protocol.SqliteRequest;
@@ -40,7 +41,7 @@ final class GenerationStorage implements StorageAccess {
 
     @Override
     public long generation() {
-        return generation.page.generation;
+        return generation.entry.generation;
     }
 
     /** Engine 2 gives the time of each start, but never uses an id twice. */
@@ -48,7 +49,7 @@ final class GenerationStorage implements StorageAccess {
     public Instant incarnation() {
         return generation.host.tunnels.hasSeenUnnamed()
                 ? Instant.EPOCH
-                : Instant.ofEpochMilli(generation.page.createTs);
+                : Instant.ofEpochMilli(generation.entry.createTs);
     }
 
     @Override
@@ -71,7 +72,7 @@ final class GenerationStorage implements StorageAccess {
         if (!generation.services.dispatcher().await(future)) {
             throw new StorageException(
                     StorageException.Outcome.UNKNOWN,
-                    "storage.interrupted",
+                    ErrorCodes.STORAGE_INTERRUPTED,
                     "A call of " + generation + " was interrupted; it may have been applied");
         }
         try {

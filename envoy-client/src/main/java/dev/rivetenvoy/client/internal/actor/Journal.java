@@ -1,8 +1,8 @@
 package dev.rivetenvoy.client.internal.actor;
 
-import dev.rivetenvoy.client.internal.Services;
+import dev.rivetenvoy.client.internal.link.Outbox;
 import dev.rivetenvoy.client.internal.loop.Loop;
-import dev.rivetenvoy.client.internal.loop.Outbox;
+import dev.rivetenvoy.client.internal.shared.Services;
 import dev.rivetenvoy.protocol.Checkpoint;
 import dev.rivetenvoy.protocol.Event;
 import dev.rivetenvoy.protocol.EventWrapper;
@@ -30,8 +30,8 @@ public final class Journal {
 
     private record Key(String actorId, long generation) {}
 
-    /** One generation's page. */
-    static final class Page {
+    /** One generation's entry. */
+    static final class Entry {
         final String actorId;
         final long generation;
         final long createTs;
@@ -46,7 +46,7 @@ public final class Journal {
         private boolean ackDue;
         private long writtenNanos;
 
-        private Page(String actorId, long generation, long createTs) {
+        private Entry(String actorId, long generation, long createTs) {
             this.actorId = actorId;
             this.generation = generation;
             this.createTs = createTs;
@@ -55,11 +55,11 @@ public final class Journal {
 
     private final Loop loop;
     private final Outbox outbox;
-    private final Map<Key, Page> pages = new HashMap<>();
-    private Set<Page> unwritten = new LinkedHashSet<>();
+    private final Map<Key, Entry> entries = new HashMap<>();
+    private Set<Entry> unwritten = new LinkedHashSet<>();
 
     /** By the time of the last write. */
-    private Set<Page> unsettled = new LinkedHashSet<>();
+    private Set<Entry> unsettled = new LinkedHashSet<>();
 
     private int retained;
     private boolean inSession;
@@ -74,10 +74,10 @@ public final class Journal {
         unsettled.addAll(unwritten);
         unwritten = unsettled;
         unsettled = new LinkedHashSet<>();
-        for (Page page : unwritten) {
-            page.writtenBelow = 0;
-            page.ackDue = true;
-            page.events.replaceAll(this::notOverdue);
+        for (Entry entry : unwritten) {
+            entry.writtenBelow = 0;
+            entry.ackDue = true;
+            entry.events.replaceAll(this::notOverdue);
         }
         loop.requestTick();
     }
@@ -88,24 +88,24 @@ public final class Journal {
 
     public void acknowledged(List<Checkpoint> checkpoints) {
         for (Checkpoint checkpoint : checkpoints) {
-            Page page = find(checkpoint);
-            if (page != null) {
-                forgetBelow(page, Math.min(checkpoint.index(), page.writtenBelow - 1) + 1);
+            Entry entry = find(checkpoint);
+            if (entry != null) {
+                forgetBelow(entry, Math.min(checkpoint.index(), entry.writtenBelow - 1) + 1);
             }
         }
     }
 
     public void pinged() {
         long now = loop.nanos();
-        for (Iterator<Page> oldest = unsettled.iterator(); oldest.hasNext(); ) {
-            Page page = oldest.next();
-            if (now - page.writtenNanos < SETTLE_NANOS) {
+        for (Iterator<Entry> oldest = unsettled.iterator(); oldest.hasNext(); ) {
+            Entry entry = oldest.next();
+            if (now - entry.writtenNanos < SETTLE_NANOS) {
                 return;
             }
             oldest.remove();
-            forgetBelow(page, page.writtenBelow);
-            if (page.finished && !unwritten.contains(page)) {
-                pages.remove(new Key(page.actorId, page.generation), page);
+            forgetBelow(entry, entry.writtenBelow);
+            if (entry.finished && !unwritten.contains(entry)) {
+                entries.remove(new Key(entry.actorId, entry.generation), entry);
             }
         }
     }
@@ -117,17 +117,17 @@ public final class Journal {
         }
         List<EventWrapper> events = new ArrayList<>();
         List<Checkpoint> acks = new ArrayList<>();
-        for (Page page : unwritten) {
-            int first = (int) Math.max(0, page.events.size() - (page.nextEvent - page.writtenBelow));
-            events.addAll(page.events.subList(first, page.events.size()));
-            page.writtenBelow = page.nextEvent;
-            if (page.ackDue) {
-                page.ackDue = false;
-                acks.add(new Checkpoint(page.actorId, page.generation, page.commandIndex));
+        for (Entry entry : unwritten) {
+            int first = (int) Math.max(0, entry.events.size() - (entry.nextEvent - entry.writtenBelow));
+            events.addAll(entry.events.subList(first, entry.events.size()));
+            entry.writtenBelow = entry.nextEvent;
+            if (entry.ackDue) {
+                entry.ackDue = false;
+                acks.add(new Checkpoint(entry.actorId, entry.generation, entry.commandIndex));
             }
-            page.writtenNanos = loop.nanos();
-            unsettled.remove(page);
-            unsettled.add(page);
+            entry.writtenNanos = loop.nanos();
+            unsettled.remove(entry);
+            unsettled.add(entry);
         }
         // A cleared set would keep its table, and every later flush would walk it.
         unwritten = new LinkedHashSet<>();
@@ -136,11 +136,11 @@ public final class Journal {
     }
 
     public boolean hasUnwrittenStop() {
-        return unwritten.stream().anyMatch(page -> page.finished && !page.events.isEmpty());
+        return unwritten.stream().anyMatch(entry -> entry.finished && !entry.events.isEmpty());
     }
 
     public boolean hasUnacknowledgedStop() {
-        return unsettled.stream().anyMatch(page -> page.finished && !page.events.isEmpty());
+        return unsettled.stream().anyMatch(entry -> entry.finished && !entry.events.isEmpty());
     }
 
     public int retainedEvents() {
@@ -148,57 +148,57 @@ public final class Journal {
     }
 
     public int size() {
-        return pages.size();
+        return entries.size();
     }
 
     public void clear() {
-        pages.clear();
+        entries.clear();
         unwritten.clear();
         unsettled.clear();
         retained = 0;
     }
 
     @Nullable
-    Page find(Checkpoint checkpoint) {
-        return pages.get(new Key(checkpoint.actorId(), checkpoint.generation()));
+    Entry find(Checkpoint checkpoint) {
+        return entries.get(new Key(checkpoint.actorId(), checkpoint.generation()));
     }
 
-    /** Replaces any page of that name, whose events the engine would take for the new actor's. */
-    Page open(Checkpoint checkpoint, long createTs) {
-        Page page = new Page(checkpoint.actorId(), checkpoint.generation(), createTs);
-        Page replaced = pages.put(new Key(page.actorId, page.generation), page);
+    /** Replaces any entry of that name, whose events the engine would take for the new actor's. */
+    Entry open(Checkpoint checkpoint, long createTs) {
+        Entry entry = new Entry(checkpoint.actorId(), checkpoint.generation(), createTs);
+        Entry replaced = entries.put(new Key(entry.actorId, entry.generation), entry);
         if (replaced != null) {
             forgetBelow(replaced, replaced.nextEvent);
             unwritten.remove(replaced);
             unsettled.remove(replaced);
         }
-        return page;
+        return entry;
     }
 
     /** Queues the ack of a command. Returns false if the command was handled before. */
-    boolean commanded(Page page, long index) {
-        boolean fresh = index > page.commandIndex;
-        page.commandIndex = Math.max(index, page.commandIndex);
-        page.ackDue = true;
-        changed(page);
+    boolean commanded(Entry entry, long index) {
+        boolean fresh = index > entry.commandIndex;
+        entry.commandIndex = Math.max(index, entry.commandIndex);
+        entry.ackDue = true;
+        changed(entry);
         return fresh;
     }
 
-    void emit(Page page, Event event) {
-        int last = page.events.size() - 1;
+    void emit(Entry entry, Event event) {
+        int last = entry.events.size() - 1;
         if (event instanceof Event.SetAlarm
                 && !inSession
                 && last >= 0
-                && page.nextEvent > page.writtenBelow
-                && page.events.get(last).event() instanceof Event.SetAlarm) {
+                && entry.nextEvent > entry.writtenBelow
+                && entry.events.get(last).event() instanceof Event.SetAlarm) {
             // Only the newest counts, so an outage need not collect them.
-            page.events.set(last, new EventWrapper(page.events.get(last).checkpoint(), event));
+            entry.events.set(last, new EventWrapper(entry.events.get(last).checkpoint(), event));
             return;
         }
-        page.events.add(new EventWrapper(new Checkpoint(page.actorId, page.generation, page.nextEvent++), event));
-        page.finished |= event instanceof Event.Stopped;
+        entry.events.add(new EventWrapper(new Checkpoint(entry.actorId, entry.generation, entry.nextEvent++), event));
+        entry.finished |= event instanceof Event.Stopped;
         retained++;
-        changed(page);
+        changed(entry);
     }
 
     /** Engine 3 would discard an alarm that fell due during the outage, and with it the only wake. */
@@ -209,14 +209,14 @@ public final class Journal {
                 : event;
     }
 
-    private void changed(Page page) {
-        unwritten.add(page);
+    private void changed(Entry entry) {
+        unwritten.add(entry);
         loop.requestTick();
     }
 
-    private void forgetBelow(Page page, long index) {
-        int count = (int) Math.max(0, page.events.size() - (page.nextEvent - Math.max(0, index)));
-        page.events.subList(0, count).clear();
+    private void forgetBelow(Entry entry, long index) {
+        int count = (int) Math.max(0, entry.events.size() - (entry.nextEvent - Math.max(0, index)));
+        entry.events.subList(0, count).clear();
         retained -= count;
     }
 

@@ -3,9 +3,10 @@ package dev.rivetenvoy.client.internal.actor;
 import dev.rivetenvoy.client.EnvoyException;
 import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.Task;
-import dev.rivetenvoy.client.internal.loop.Tally;
+import dev.rivetenvoy.client.internal.observe.Counters;
 import dev.rivetenvoy.client.internal.turn.Dispatcher;
 import dev.rivetenvoy.client.internal.turn.Interruptible;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.LinkedHashSet;
@@ -73,8 +74,9 @@ final class LocalWork {
     Handle background(Task task) {
         Dispatcher dispatcher = generation.services.dispatcher();
         if (dispatcher.isSaturated()) {
-            generation.services.tally().count(Tally.Kind.REFUSED_HOST_OVERLOADED);
-            throw new EnvoyException("host.overloaded", "The host has no thread to spare for a background task");
+            generation.services.counters().count(Counters.Kind.REFUSED_HOST_OVERLOADED);
+            throw new EnvoyException(
+                    ErrorCodes.HOST_OVERLOADED, "The host has no thread to spare for a background task");
         }
         Pending running = new Pending(false);
         Interruptible work = new Interruptible(dispatcher);
@@ -165,8 +167,8 @@ final class LocalWork {
 
     private void refuseOver(int count, String what) {
         if (count >= MAX_TASKS) {
-            generation.services.tally().count(Tally.Kind.REFUSED_ACTOR_OVERLOADED);
-            throw new EnvoyException("actor.overloaded", "In " + generation + ", " + MAX_TASKS + " " + what);
+            generation.services.counters().count(Counters.Kind.REFUSED_ACTOR_OVERLOADED);
+            throw new EnvoyException(ErrorCodes.ACTOR_OVERLOADED, "In " + generation + ", " + MAX_TASKS + " " + what);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.rivetenvoy.client.internal.kv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.storage.KvRange;
 import dev.rivetenvoy.client.storage.StorageException;
 import dev.rivetenvoy.client.storage.StorageException.Outcome;
@@ -82,7 +83,7 @@ public final class KeySpace {
     static StorageException tooLarge(String what, long size, long limit, String unit) {
         return new StorageException(
                 Outcome.NEVER_SENT,
-                "storage.too_large",
+                ErrorCodes.STORAGE_TOO_LARGE,
                 what + " is too large: it has " + size + " " + unit + ", and the limit is " + limit
                         + "; nothing was sent");
     }

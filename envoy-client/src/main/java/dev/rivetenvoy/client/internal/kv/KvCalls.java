@@ -100,7 +100,7 @@ public final class KvCalls implements AsyncKv {
         if (limit == 0) {
             return CompletableFuture.completedFuture(new KvPage(List.of(), Optional.of(range)));
         }
-        return new PageRead(lane::kv, space, stride, range, limit).start();
+        return new RangeRead(lane::kv, space, stride, range, limit).start();
     }
 
     private CompletableFuture<Void> fetch(List<byte[]> keys, Map<ByteBuffer, byte[]> found) {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public final class Deadline {
     private final Loop loop;
     private final Runnable action;
-    private Scheduler.@Nullable Timer timer;
+    private LoopDriver.@Nullable Timer timer;
 
     public Deadline(Loop loop, Runnable action) {
         this.loop = loop;

@@ -16,7 +16,7 @@ public final class Loop {
     /** Lets the socket be read between two long runs of posted tasks. */
     private static final int MAX_TASKS_PER_TICK = 4096;
 
-    private final Scheduler scheduler;
+    private final LoopDriver driver;
     private final Queue<Runnable> inbox = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean tickRequested = new AtomicBoolean();
     private final AtomicBoolean runningLeftovers = new AtomicBoolean();
@@ -29,8 +29,8 @@ public final class Loop {
     private long ticks;
     private long busyNanos;
 
-    public Loop(Scheduler scheduler) {
-        this.scheduler = scheduler;
+    public Loop(LoopDriver driver) {
+        this.driver = driver;
     }
 
     /** Sets what ends each tick. */
@@ -63,7 +63,7 @@ public final class Loop {
     /** From any thread: makes sure that another tick follows. */
     public void requestTick() {
         if (!tickRequested.get() && tickRequested.compareAndSet(false, true)) {
-            scheduler.execute(tick);
+            driver.execute(tick);
         }
     }
 
@@ -86,15 +86,15 @@ public final class Loop {
         }
     }
 
-    public Scheduler.Timer schedule(long delayNanos, Runnable task) {
+    public LoopDriver.Timer schedule(long delayNanos, Runnable task) {
         if (ended) {
             return () -> {};
         }
         assertInLoop();
-        return scheduler.schedule(Math.max(0, delayNanos), task);
+        return driver.schedule(Math.max(0, delayNanos), task);
     }
 
-    public Scheduler.Timer schedule(Duration delay, Runnable task) {
+    public LoopDriver.Timer schedule(Duration delay, Runnable task) {
         return schedule(TimeUnit.NANOSECONDS.convert(delay), task);
     }
 
@@ -125,21 +125,21 @@ public final class Loop {
     }
 
     public boolean inLoop() {
-        return !ended && scheduler.inLoop();
+        return !ended && driver.inLoop();
     }
 
     public void assertInLoop() {
-        if (!ended && !scheduler.inLoop()) {
+        if (!ended && !driver.inLoop()) {
             throw new IllegalStateException("Loop state was touched from " + Thread.currentThread());
         }
     }
 
     public long nanos() {
-        return scheduler.nanos();
+        return driver.nanos();
     }
 
     public long millis() {
-        return scheduler.millis();
+        return driver.millis();
     }
 
     public long ticks() {
@@ -189,7 +189,7 @@ public final class Loop {
     private final class RemoteTimer implements Handle {
         private final Runnable task;
         private volatile boolean closed;
-        private Scheduler.@Nullable Timer timer;
+        private LoopDriver.@Nullable Timer timer;
 
         RemoteTimer(Runnable task) {
             this.task = task;

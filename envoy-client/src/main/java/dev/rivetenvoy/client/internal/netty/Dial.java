@@ -2,8 +2,9 @@ package dev.rivetenvoy.client.internal.netty;
 
 import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.internal.config.EngineAddress;
-import dev.rivetenvoy.client.internal.connection.Ending;
-import dev.rivetenvoy.client.internal.connection.Transport;
+import dev.rivetenvoy.client.internal.link.Disconnect;
+import dev.rivetenvoy.client.internal.link.LinkTransport;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.status.ConnectionState.Phase;
 import dev.rivetenvoy.protocol.ToEnvoy;
 import dev.rivetenvoy.protocol.ToRivet;
@@ -22,12 +23,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One socket to the engine, from asking for the token to its close. */
 @SuppressWarnings("FutureReturnValueIgnored") // A channel's failures come to its handler.
-final class Dial implements Transport.Wire {
+final class Dial implements LinkTransport.Wire {
     /** How long an address may take before the next is tried, if there is a next. */
     private static final int NEXT_ADDRESS_MS = 3000;
 
     private final NettyTransport transport;
-    private final Transport.Events events;
+    private final LinkTransport.Events events;
     private final FrameWriter frames;
     private Handle step;
     private @Nullable Channel channel;
@@ -35,16 +36,16 @@ final class Dial implements Transport.Wire {
     private Phase phase = Phase.TOKEN;
     private boolean over;
 
-    Dial(NettyTransport transport, Transport.Events events) {
+    Dial(NettyTransport transport, LinkTransport.Events events) {
         this.transport = transport;
         this.events = events;
-        this.frames = new FrameWriter(() -> transport.scheduler.guarded(events::wrote));
+        this.frames = new FrameWriter(() -> transport.driver.guarded(events::wrote));
         // A supplier's message may hold the secret that it failed on.
         this.step = transport.offLoop(
                 transport.config::token,
                 this::resolve,
-                failure -> end(Ending.failure(
-                        "connection.no_token",
+                failure -> end(Disconnect.failure(
+                        ErrorCodes.CONNECTION_NO_TOKEN,
                         "the token supplier threw " + failure.getClass().getName())));
     }
 
@@ -77,15 +78,15 @@ final class Dial implements Transport.Wire {
 
     @Override
     public void close() {
-        frames.close(1000, "envoy.shutdown");
+        frames.close(1000, ErrorCodes.ENVOY_SHUTDOWN);
         frames.flush();
     }
 
     /** Later, so that a failure inside a write does not end the session under the writer's feet. */
-    void end(Ending ending) {
+    void end(Disconnect disconnect) {
         if (!over) {
             over = true;
-            transport.scheduler.execute(() -> events.ended(ending));
+            transport.driver.execute(() -> events.ended(disconnect));
         }
     }
 
@@ -97,7 +98,8 @@ final class Dial implements Transport.Wire {
         String text = token.filter(secret -> secret.length() > 7)
                 .map(secret -> cause.toString().replace(secret, "***"))
                 .orElse(cause.toString());
-        end(Ending.failure("connection.failed", "in phase " + phase + ": " + text.replaceAll("\\p{Cntrl}", " ")));
+        end(Disconnect.failure(
+                ErrorCodes.CONNECTION_FAILED, "in phase " + phase + ": " + text.replaceAll("\\p{Cntrl}", " ")));
     }
 
     boolean isOver() {
@@ -112,7 +114,7 @@ final class Dial implements Transport.Wire {
     void upgraded(Channel open) {
         phase = Phase.OPEN;
         frames.attach(open);
-        transport.scheduler.guarded(events::opened);
+        transport.driver.guarded(events::opened);
     }
 
     void pinged(byte[] payload) {
@@ -124,7 +126,7 @@ final class Dial implements Transport.Wire {
         try {
             events.received(message);
         } catch (Throwable bug) {
-            transport.scheduler.bug(bug);
+            transport.driver.bug(bug);
         }
     }
 
@@ -141,8 +143,8 @@ final class Dial implements Transport.Wire {
         boolean last = index == route.addresses().size() - 1;
         EngineHandler handler = new EngineHandler(this, transport.config, transport.key, token);
         ChannelFuture connecting = new Bootstrap()
-                .group(transport.scheduler.eventLoop)
-                .channelFactory(transport.scheduler.channels)
+                .group(transport.driver.eventLoop)
+                .channelFactory(transport.driver.channels)
                 .resolver(NoopAddressResolverGroup.INSTANCE)
                 .option(ChannelOption.TCP_NODELAY, true)
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, last ? 0 : NEXT_ADDRESS_MS)
@@ -173,7 +175,7 @@ final class Dial implements Transport.Wire {
             if (last) {
                 fail(done.cause());
             } else {
-                transport.scheduler.guarded(() -> connect(route, index + 1));
+                transport.driver.guarded(() -> connect(route, index + 1));
             }
         });
     }

@@ -4,7 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.client.internal.config.EngineAddress;
-import dev.rivetenvoy.client.internal.connection.Ending;
+import dev.rivetenvoy.client.internal.link.Disconnect;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.status.ConnectionState.Phase;
 import dev.rivetenvoy.protocol.EnvoyCodec;
 import dev.rivetenvoy.protocol.MalformedMessageException;
@@ -76,7 +77,7 @@ final class EngineHandler extends SimpleChannelInboundHandler<Object> {
                         if (message instanceof io.netty.handler.codec.http.HttpResponse head
                                 && head.status().code() != 101
                                 && head.status().code() != 500) {
-                            dial.end(Ending.notUpgraded(head.status().code(), ""));
+                            dial.end(Disconnect.notUpgraded(head.status().code(), ""));
                         }
                         context.fireChannelRead(message);
                     }
@@ -116,7 +117,7 @@ final class EngineHandler extends SimpleChannelInboundHandler<Object> {
         } else if (message instanceof PingWebSocketFrame ping) {
             dial.pinged(ByteBufUtil.getBytes(ping.content()));
         } else if (message instanceof CloseWebSocketFrame close) {
-            dial.end(Ending.closed(close.statusCode(), close.reasonText()));
+            dial.end(Disconnect.closed(close.statusCode(), close.reasonText()));
         } else if (message instanceof FullHttpResponse response) {
             answered(context, response);
         }
@@ -124,7 +125,7 @@ final class EngineHandler extends SimpleChannelInboundHandler<Object> {
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
-        dial.end(Ending.failure("connection.lost", "the socket was closed"));
+        dial.end(Disconnect.failure(ErrorCodes.CONNECTION_LOST, "the socket was closed"));
     }
 
     @Override
@@ -139,7 +140,7 @@ final class EngineHandler extends SimpleChannelInboundHandler<Object> {
 
     private void answered(ChannelHandlerContext context, FullHttpResponse response) {
         if (response.status().code() != 101) {
-            dial.end(Ending.notUpgraded(
+            dial.end(Disconnect.notUpgraded(
                     response.status().code(), response.content().toString(UTF_8)));
             return;
         }
@@ -147,7 +148,8 @@ final class EngineHandler extends SimpleChannelInboundHandler<Object> {
             handshaker.finishHandshake(context.channel(), response);
         } catch (WebSocketHandshakeException invalid) {
             // Netty's message lists the subprotocols, and so the token.
-            dial.end(Ending.failure("connection.not_upgraded", "the answer to the upgrade is not a Rivet engine's"));
+            dial.end(Disconnect.failure(
+                    ErrorCodes.CONNECTION_NOT_UPGRADED, "the answer to the upgrade is not a Rivet engine's"));
             return;
         }
         dial.upgraded(context.channel());
@@ -158,8 +160,8 @@ final class EngineHandler extends SimpleChannelInboundHandler<Object> {
         try {
             message = EnvoyCodec.decodeToEnvoy(content.nioBuffer());
         } catch (MalformedMessageException malformed) {
-            dial.end(Ending.failure(
-                    "connection.malformed_message",
+            dial.end(Disconnect.failure(
+                    ErrorCodes.CONNECTION_MALFORMED_MESSAGE,
                     "the engine sent a message that cannot be read: " + malformed.getMessage()));
             return;
         }

@@ -2,8 +2,9 @@ package dev.rivetenvoy.client.internal.netty;
 
 import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.client.Handle;
-import dev.rivetenvoy.client.internal.connection.Ending;
-import dev.rivetenvoy.client.internal.connection.Transport;
+import dev.rivetenvoy.client.internal.link.Disconnect;
+import dev.rivetenvoy.client.internal.link.LinkTransport;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.Optional;
 import java.util.UUID;
@@ -18,12 +19,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /** Opens sockets on the loop's own event loop, and runs the steps that block on threads beside it. */
-public final class NettyTransport implements Transport {
+public final class NettyTransport implements LinkTransport {
     /** A name lookup ignores interrupts, so abandoned attempts could otherwise pile up threads. */
     private static final int MAX_BLOCKED_STEPS = 8;
 
     final EnvoyConfig config;
-    final EventLoopScheduler scheduler;
+    final NettyLoopDriver driver;
 
     /** Ties this host's actors to it across reconnects. */
     final String key = UUID.randomUUID().toString();
@@ -36,9 +37,9 @@ public final class NettyTransport implements Transport {
             new SynchronousQueue<>(),
             new DefaultThreadFactory("envoy-dial", true));
 
-    public NettyTransport(EnvoyConfig config, EventLoopScheduler scheduler) {
+    public NettyTransport(EnvoyConfig config, NettyLoopDriver driver) {
         this.config = config;
-        this.scheduler = scheduler;
+        this.driver = driver;
     }
 
     @Override
@@ -47,12 +48,12 @@ public final class NettyTransport implements Transport {
     }
 
     @Override
-    public Handle createPool(boolean engine2, Consumer<Optional<Ending>> done) {
+    public Handle createPool(boolean engine2, Consumer<Optional<Disconnect>> done) {
         return offLoop(
                 () -> new PoolCreator(config).create(engine2),
                 done,
-                failure -> done.accept(Optional.of(Ending.failure(
-                        "connection.pool_failed",
+                failure -> done.accept(Optional.of(Disconnect.failure(
+                        ErrorCodes.CONNECTION_POOL_FAILED,
                         "creating the pool failed: " + failure.getClass().getName()))));
     }
 
@@ -65,7 +66,7 @@ public final class NettyTransport implements Transport {
     /** Runs a step that may block, and then one of the callbacks on the loop, unless the handle is closed first. */
     <T> Handle offLoop(Callable<T> step, Consumer<T> onValue, Consumer<Throwable> onFailure) {
         AtomicBoolean wanted = new AtomicBoolean(true);
-        Consumer<Runnable> deliver = callback -> scheduler.execute(() -> {
+        Consumer<Runnable> deliver = callback -> driver.execute(() -> {
             if (wanted.getAndSet(false)) {
                 callback.run();
             }

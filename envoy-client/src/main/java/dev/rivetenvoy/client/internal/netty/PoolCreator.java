@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.client.internal.config.EngineAddress;
-import dev.rivetenvoy.client.internal.connection.Ending;
+import dev.rivetenvoy.client.internal.link.Disconnect;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -35,9 +35,9 @@ final class PoolCreator {
         this.pool = EngineAddress.encode(config.pool());
     }
 
-    Optional<Ending> create(boolean engine2) throws IOException {
+    Optional<Disconnect> create(boolean engine2) throws IOException {
         Answer last = engine2 ? onEngine2() : onEngine3();
-        return last.status == 200 ? Optional.empty() : Optional.of(Ending.poolRefused(last.status, code(last)));
+        return last.status == 200 ? Optional.empty() : Optional.of(Disconnect.poolRefused(last.status, code(last)));
     }
 
     private Answer onEngine3() throws IOException {

@@ -3,10 +3,7 @@ package dev.rivetenvoy.client.internal.observe;
 import static java.util.Objects.requireNonNull;
 
 import dev.rivetenvoy.client.EnvoyConfig;
-import dev.rivetenvoy.client.internal.Services;
 import dev.rivetenvoy.client.internal.loop.Loop;
-import dev.rivetenvoy.client.internal.loop.Tally;
-import dev.rivetenvoy.client.internal.storage.StorageCalls;
 import dev.rivetenvoy.client.status.ConnectionState;
 import dev.rivetenvoy.client.status.Diagnostics;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -42,7 +39,7 @@ public final class Meters {
         tags = Tags.of("pool", config.pool());
     }
 
-    public StorageCalls.@Nullable Observer storageObserver() {
+    public @Nullable StorageObserver storageObserver() {
         MeterRegistry target = registry;
         if (target == null) {
             return null;
@@ -57,7 +54,7 @@ public final class Meters {
                 .record(nanos, TimeUnit.NANOSECONDS);
     }
 
-    public void bind(Services services, Supplier<Diagnostics> now) {
+    public void bind(Loop loop, Counters counters, Supplier<Diagnostics> now) {
         if (registry == null) {
             return;
         }
@@ -72,12 +69,12 @@ public final class Meters {
         gauge("rivet.buffered.bytes", () -> now.get().inboundBytes(), "direction", "in");
         gauge("rivet.buffered.bytes", () -> now.get().outboundBytes(), "direction", "out");
         counter("rivet.reconnects", () -> Math.max(0, now.get().connection().sessions() - 1));
-        keep(FunctionTimer.builder("rivet.loop", services.loop(), Loop::ticks, Loop::busyNanos, TimeUnit.NANOSECONDS)
+        keep(FunctionTimer.builder("rivet.loop", loop, Loop::ticks, Loop::busyNanos, TimeUnit.NANOSECONDS)
                 .tags(tags)
                 .register(registry));
-        for (Tally.Kind kind : Tally.Kind.values()) {
+        for (Counters.Kind kind : Counters.Kind.values()) {
             String[] words = lower(kind).split("_", 2);
-            counter("rivet." + words[0], () -> services.tally().get(kind), "reason", words[1]);
+            counter("rivet." + words[0], () -> counters.get(kind), "reason", words[1]);
         }
     }
 

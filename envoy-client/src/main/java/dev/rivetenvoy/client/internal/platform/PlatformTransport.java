@@ -1,8 +1,9 @@
 package dev.rivetenvoy.client.internal.platform;
 
 import dev.rivetenvoy.client.Handle;
-import dev.rivetenvoy.client.internal.connection.Ending;
-import dev.rivetenvoy.client.internal.connection.Transport;
+import dev.rivetenvoy.client.internal.link.Disconnect;
+import dev.rivetenvoy.client.internal.link.LinkTransport;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.spi.HostLink;
 import dev.rivetenvoy.client.spi.Platform;
 import dev.rivetenvoy.protocol.BareWriter;
@@ -13,14 +14,14 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Reaches the engine over a platform's links. Messages pass through the real codec. */
-public record PlatformTransport(Platform platform, PlatformScheduler scheduler) implements Transport {
+public record PlatformTransport(Platform platform, PlatformLoopDriver driver) implements LinkTransport {
     @Override
     public Wire dial(Events events) {
-        return new LinkWire(platform.connect(new LinkEvents(events, scheduler)));
+        return new LinkWire(platform.connect(new LinkEvents(events, driver)));
     }
 
     @Override
-    public Handle createPool(boolean engine2, Consumer<Optional<Ending>> done) {
+    public Handle createPool(boolean engine2, Consumer<Optional<Disconnect>> done) {
         throw new IllegalStateException("A platform's link has no way to report a missing pool");
     }
 
@@ -51,15 +52,15 @@ public record PlatformTransport(Platform platform, PlatformScheduler scheduler) 
         }
     }
 
-    private record LinkEvents(Events events, PlatformScheduler scheduler) implements HostLink.Listener {
+    private record LinkEvents(Events events, PlatformLoopDriver driver) implements HostLink.Listener {
         @Override
         public void opened() {
-            scheduler.guarded(events::opened);
+            driver.guarded(events::opened);
         }
 
         @Override
         public void received(ByteBuffer message) {
-            scheduler.guarded(() -> {
+            driver.guarded(() -> {
                 events.inputArrived();
                 events.received(EnvoyCodec.decodeToEnvoy(message));
             });
@@ -67,12 +68,12 @@ public record PlatformTransport(Platform platform, PlatformScheduler scheduler) 
 
         @Override
         public void vouched(boolean vouched) {
-            scheduler.guarded(() -> events.vouched(vouched));
+            driver.guarded(() -> events.vouched(vouched));
         }
 
         @Override
         public void ended(String reason) {
-            scheduler.guarded(() -> events.ended(Ending.failure("connection.lost", reason)));
+            driver.guarded(() -> events.ended(Disconnect.failure(ErrorCodes.CONNECTION_LOST, reason)));
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.rivetenvoy.client.internal.storage;
 
 import dev.rivetenvoy.client.internal.turn.Futures;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.storage.StorageException;
 import dev.rivetenvoy.client.storage.StorageException.Outcome;
 import dev.rivetenvoy.protocol.KvResponse;
@@ -11,7 +12,6 @@ import java.util.regex.Pattern;
 
 /** Reads the engine's storage errors. Those of KV are bare text, so only their words tell what happened. */
 public final class EngineErrors {
-    private static final String REPLY_TOO_LARGE = "storage.reply_too_large";
     private static final Pattern RETRY_AFTER = Pattern.compile("retry_after_ms=(\\d{1,9})");
     private static final long DEFAULT_RETRY_MS = 100;
     private static final List<String> DISOWNED = List.of("actor is not running on this envoy", "actor does not exist");
@@ -25,13 +25,13 @@ public final class EngineErrors {
     /** Returns whether a read failed because it took in more bytes than the engine allows. */
     public static boolean isReplyTooLarge(Throwable failure) {
         return Futures.cause(failure) instanceof StorageException storage
-                && storage.code().equals(REPLY_TOO_LARGE);
+                && storage.code().equals(ErrorCodes.STORAGE_REPLY_TOO_LARGE);
     }
 
     /** Returns how long an overloaded engine asks to be left alone, or -1 for any other response. */
     static long retryAfterMs(Object response) {
         String message;
-        if (response instanceof KvResponse.Failure kv && kv.message().startsWith("depot.overloaded")) {
+        if (response instanceof KvResponse.Failure kv && kv.message().startsWith(ErrorCodes.DEPOT_OVERLOADED)) {
             message = kv.message();
         } else if (response instanceof SqliteResponse.Failure sql
                 && sql.group().equals("depot")
@@ -50,7 +50,9 @@ public final class EngineErrors {
 
     static StorageException ofKv(StorageCall call, String message) {
         boolean harmless = call.isRead() || isDisowned(message) || mentions(message, REJECTED);
-        String code = call.isRead() && mentions(message, OVERSIZED_REPLY) ? REPLY_TOO_LARGE : "storage.engine_error";
+        String code = call.isRead() && mentions(message, OVERSIZED_REPLY)
+                ? ErrorCodes.STORAGE_REPLY_TOO_LARGE
+                : ErrorCodes.STORAGE_ENGINE_ERROR;
         return call.failure(
                 harmless ? Outcome.REFUSED : Outcome.UNKNOWN, code, "the engine answered \"" + message + "\"");
     }

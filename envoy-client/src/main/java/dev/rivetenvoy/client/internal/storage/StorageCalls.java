@@ -1,11 +1,13 @@
 package dev.rivetenvoy.client.internal.storage;
 
-import dev.rivetenvoy.client.internal.Services;
+import dev.rivetenvoy.client.internal.link.Outbox;
 import dev.rivetenvoy.client.internal.loop.Deadline;
 import dev.rivetenvoy.client.internal.loop.Loop;
-import dev.rivetenvoy.client.internal.loop.Outbox;
-import dev.rivetenvoy.client.internal.loop.Tally;
+import dev.rivetenvoy.client.internal.observe.Counters;
+import dev.rivetenvoy.client.internal.observe.StorageObserver;
 import dev.rivetenvoy.client.internal.observe.Tracing;
+import dev.rivetenvoy.client.internal.shared.Services;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.storage.StorageException;
 import dev.rivetenvoy.client.storage.StorageException.Outcome;
 import dev.rivetenvoy.protocol.KvRequest;
@@ -22,23 +24,17 @@ import org.jspecify.annotations.Nullable;
 
 /** All of a host's unsettled storage calls: their ids, deadlines and answers. Belongs to the loop. */
 public final class StorageCalls {
-    /** Hears how each call ended. */
-    public interface Observer {
-        /** A null outcome is a success. */
-        void ended(String operation, @Nullable Outcome outcome, long nanos);
-    }
-
     private static final long MAX_ID = 0xFFFF_FFFFL;
     private static final long MIN_QUEUED_BYTES = 64L << 20;
 
     final Loop loop;
     final Outbox outbox;
-    final Tally tally;
+    final Counters counters;
     final Tracing tracing;
     private final Duration timeout;
     private final long timeoutNanos;
     private final long maxBytes;
-    private final @Nullable Observer observer;
+    private final @Nullable StorageObserver observer;
 
     /** In call order, which is also deadline order, so one timer serves them all. */
     private final Map<Long, StorageCall> calls = new LinkedHashMap<>();
@@ -49,10 +45,10 @@ public final class StorageCalls {
     private long session;
     private long sessions;
 
-    public StorageCalls(Services services, @Nullable Observer observer) {
+    public StorageCalls(Services services, @Nullable StorageObserver observer) {
         this.loop = services.loop();
         this.outbox = services.outbox();
-        this.tally = services.tally();
+        this.counters = services.counters();
         this.tracing = services.tracing();
         this.timeout = services.config().storageTimeout();
         this.timeoutNanos = TimeUnit.NANOSECONDS.convert(timeout);
@@ -74,7 +70,7 @@ public final class StorageCalls {
     public void answered(long requestId, Object response) {
         StorageCall call = calls.get(requestId);
         if (call == null || !call.sent) {
-            tally.count(Tally.Kind.DROPPED_STRAY_REPLY);
+            counters.count(Counters.Kind.DROPPED_STRAY_REPLY);
             return;
         }
         long retryAfterMs = EngineErrors.retryAfterMs(response);
@@ -86,7 +82,7 @@ public final class StorageCalls {
                 call.lane.disowned();
             }
         } else if (!call.accepts(response)) {
-            fail(call, call.unanswered("storage.wrong_reply", "the engine's reply was of the wrong kind"));
+            fail(call, call.unanswered(ErrorCodes.STORAGE_WRONG_REPLY, "the engine's reply was of the wrong kind"));
         } else {
             settle(call, response instanceof SqliteResponse.Failure ? Outcome.REFUSED : null);
             call.answer.complete(
@@ -101,8 +97,8 @@ public final class StorageCalls {
         expiry.cancel();
         List<StorageCall> left = List.copyOf(calls.values());
         calls.clear();
-        left.forEach(call ->
-                call.answer.completeExceptionally(call.unanswered("storage.actor_stopped", "the client has stopped")));
+        left.forEach(call -> call.answer.completeExceptionally(
+                call.unanswered(ErrorCodes.STORAGE_ACTOR_STOPPED, "the client has stopped")));
     }
 
     public int size() {
@@ -137,7 +133,7 @@ public final class StorageCalls {
             return false;
         }
         String why = (call.sent ? "no reply in " : "no link to the engine for ") + timeout.toMillis() + " ms";
-        fail(call, call.unanswered("storage.timeout", why));
+        fail(call, call.unanswered(ErrorCodes.STORAGE_TIMEOUT, why));
         return true;
     }
 

@@ -1,8 +1,9 @@
 package dev.rivetenvoy.client.internal.storage;
 
-import dev.rivetenvoy.client.internal.loop.Outbox;
-import dev.rivetenvoy.client.internal.loop.Scheduler;
-import dev.rivetenvoy.client.internal.loop.Tally;
+import dev.rivetenvoy.client.internal.link.Outbox;
+import dev.rivetenvoy.client.internal.loop.LoopDriver;
+import dev.rivetenvoy.client.internal.observe.Counters;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.storage.StorageException;
 import dev.rivetenvoy.client.storage.StorageException.Outcome;
 import dev.rivetenvoy.protocol.KvRequest;
@@ -40,17 +41,17 @@ public final class StorageLane extends Outbox.Source {
         void storageIdle();
     }
 
-    private final StorageCalls host;
+    private final StorageCalls calls;
     private final Owner owner;
     private final Deque<StorageCall> waiting = new ArrayDeque<>(0);
     private final Deque<StorageCall> unanswered = new ArrayDeque<>(0);
     private @Nullable StorageCall lastSent;
-    private Scheduler.@Nullable Timer pause;
+    private LoopDriver.@Nullable Timer pause;
     private volatile boolean closed;
     private volatile boolean kvEmpty;
 
-    public StorageLane(StorageCalls host, Owner owner, boolean kvEmpty) {
-        this.host = host;
+    public StorageLane(StorageCalls calls, Owner owner, boolean kvEmpty) {
+        this.calls = calls;
         this.owner = owner;
         this.kvEmpty = kvEmpty;
     }
@@ -86,7 +87,7 @@ public final class StorageLane extends Outbox.Source {
             pause.cancel();
         }
         for (StorageCall call : unsettled()) {
-            host.fail(call, stopped(call));
+            calls.fail(call, stopped(call));
         }
     }
 
@@ -105,12 +106,12 @@ public final class StorageLane extends Outbox.Source {
             return false;
         }
         StorageCall call = waiting.getFirst();
-        if (!host.failIfLate(call)) {
+        if (!calls.failIfLate(call)) {
             waiting.removeFirst();
             unanswered.add(call);
             call.sent = true;
             lastSent = call;
-            host.outbox.sendStorage(call.message(), call.bytes);
+            calls.outbox.sendStorage(call.message(), call.bytes);
         }
         return canSend();
     }
@@ -139,10 +140,11 @@ public final class StorageLane extends Outbox.Source {
         }
         // Failed last, because what is chained on a failure may call again, and must queue behind the rest.
         for (StorageCall call : failed) {
-            host.fail(
+            calls.fail(
                     call,
                     call.sent
-                            ? call.unanswered("storage.connection_lost", "the connection to the engine was lost")
+                            ? call.unanswered(
+                                    ErrorCodes.STORAGE_CONNECTION_LOST, "the connection to the engine was lost")
                             : sessionLost(call));
         }
         offer();
@@ -151,14 +153,14 @@ public final class StorageLane extends Outbox.Source {
     /** The engine did not run the call. It can go again only if that keeps the order of calls. */
     void overloaded(StorageCall call, long retryAfterMs) {
         if (!call.equals(lastSent)) {
-            host.fail(call, call.failure(Outcome.REFUSED, "storage.overloaded", "the engine is overloaded"));
+            calls.fail(call, call.failure(Outcome.REFUSED, ErrorCodes.STORAGE_OVERLOADED, "the engine is overloaded"));
             return;
         }
         unanswered.remove(call);
         call.sent = false;
         waiting.addFirst(call);
         if (pause == null) {
-            pause = host.loop.schedule(Duration.ofMillis(retryAfterMs), () -> {
+            pause = calls.loop.schedule(Duration.ofMillis(retryAfterMs), () -> {
                 pause = null;
                 offer();
             });
@@ -180,19 +182,19 @@ public final class StorageLane extends Outbox.Source {
     @SuppressWarnings("unchecked") // StorageCall.accepts has checked the answer's type.
     private <T> CompletableFuture<T> submit(Object request, long session) {
         StorageCall call = new StorageCall(this, request, session);
-        if (host.tracing.isOn()) {
-            host.tracing.storage(call.operation(), owner.id(), call.answer);
+        if (calls.tracing.isOn()) {
+            calls.tracing.storage(call.operation(), owner.id(), call.answer);
         }
         if (call.bytes > MAX_REQUEST_BYTES) {
             refuse(
                     call,
                     call.unanswered(
-                            "storage.too_large",
+                            ErrorCodes.STORAGE_TOO_LARGE,
                             "the request has " + call.bytes + " bytes, and the limit is " + MAX_REQUEST_BYTES));
         } else if (closed) {
             refuse(call, stopped(call));
         } else {
-            host.loop.run(() -> enqueue(call));
+            calls.loop.run(() -> enqueue(call));
         }
         return (CompletableFuture<T>) call.answer;
     }
@@ -200,12 +202,12 @@ public final class StorageLane extends Outbox.Source {
     private void enqueue(StorageCall call) {
         if (closed) {
             refuse(call, stopped(call));
-        } else if (call.pinnedSession != StorageAccess.ANY_SESSION && call.pinnedSession != host.session()) {
+        } else if (call.pinnedSession != StorageAccess.ANY_SESSION && call.pinnedSession != calls.session()) {
             // With sessionEnded, which fails the pinned calls that are queued, this keeps each off any other session.
             refuse(call, sessionLost(call));
-        } else if (waiting.size() >= MAX_WAITING || !host.admit(call)) {
-            host.tally.count(Tally.Kind.REFUSED_STORAGE_QUEUE_FULL);
-            refuse(call, call.unanswered("storage.overloaded", "too many storage calls are waiting"));
+        } else if (waiting.size() >= MAX_WAITING || !calls.admit(call)) {
+            calls.counters.count(Counters.Kind.REFUSED_STORAGE_QUEUE_FULL);
+            refuse(call, call.unanswered(ErrorCodes.STORAGE_OVERLOADED, "too many storage calls are waiting"));
         } else {
             waiting.add(call);
             offer();
@@ -224,17 +226,17 @@ public final class StorageLane extends Outbox.Source {
 
     private void offer() {
         if (canSend()) {
-            host.outbox.offerStorage(this);
+            calls.outbox.offerStorage(this);
         }
     }
 
     private StorageException stopped(StorageCall call) {
-        host.tally.count(Tally.Kind.FENCED_STALE_STORAGE_CALL);
-        return call.unanswered("storage.actor_stopped", "this start of the actor has finished");
+        calls.counters.count(Counters.Kind.FENCED_STALE_STORAGE_CALL);
+        return call.unanswered(ErrorCodes.STORAGE_ACTOR_STOPPED, "this start of the actor has finished");
     }
 
     private static StorageException sessionLost(StorageCall call) {
-        return call.unanswered("storage.session_lost", "the connection that it belongs to has ended");
+        return call.unanswered(ErrorCodes.STORAGE_SESSION_LOST, "the connection that it belongs to has ended");
     }
 
     private static void refuse(StorageCall call, StorageException failure) {

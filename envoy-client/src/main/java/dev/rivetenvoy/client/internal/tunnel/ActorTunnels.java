@@ -20,7 +20,7 @@ public final class ActorTunnels {
         REFUSING
     }
 
-    final Tunnels host;
+    final TunnelRouter router;
     final TunnelTarget target;
     final OpenSockets open = new OpenSockets();
     private State state = State.HOLDING;
@@ -31,8 +31,8 @@ public final class ActorTunnels {
     private boolean wroteUnnamed;
     private long lastUnnamedWrite;
 
-    public ActorTunnels(Tunnels host, TunnelTarget target) {
-        this.host = host;
+    public ActorTunnels(TunnelRouter router, TunnelTarget target) {
+        this.router = router;
         this.target = target;
     }
 
@@ -44,9 +44,9 @@ public final class ActorTunnels {
         Set<Long> unbound = new LinkedHashSet<>(listed);
         for (KvEntry entry : records) {
             SocketRecord record = SocketRecord.decode(entry);
-            host.add(new SocketTunnel(this, record, unbound.remove(record.id())));
+            router.add(new SocketTunnel(this, record, unbound.remove(record.id())));
         }
-        unbound.forEach(id -> host.add(new ForgottenSocket(id, this)));
+        unbound.forEach(id -> router.add(new ForgottenSocket(id, this)));
     }
 
     /** Hands the actor what was held while it started, in order. */
@@ -110,7 +110,7 @@ public final class ActorTunnels {
 
     /** Returns how long ago a tunnel that named no generation was last written to. */
     public long nanosSinceUnnamedWrite() {
-        return wroteUnnamed ? host.services.loop().nanos() - lastUnnamedWrite : Long.MAX_VALUE;
+        return wroteUnnamed ? router.services.loop().nanos() - lastUnnamedWrite : Long.MAX_VALUE;
     }
 
     boolean isServing() {
@@ -123,13 +123,13 @@ public final class ActorTunnels {
 
     boolean isFull() {
         int waiting = state == State.HOLDING ? requests + sockets : requests;
-        return waiting >= host.services.config().maxRequestsPerActor()
+        return waiting >= router.services.config().maxRequestsPerActor()
                 || target.mailbox().size() >= MAX_MAILBOX_BACKLOG + sockets + requests;
     }
 
     void wroteUnnamed() {
         wroteUnnamed = true;
-        lastUnnamedWrite = host.services.loop().nanos();
+        lastUnnamedWrite = router.services.loop().nanos();
     }
 
     void add(Tunnel tunnel) {

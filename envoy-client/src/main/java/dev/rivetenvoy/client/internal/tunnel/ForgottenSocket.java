@@ -1,5 +1,6 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.protocol.TunnelDown;
 import dev.rivetenvoy.protocol.TunnelUp;
 
@@ -11,7 +12,7 @@ final class ForgottenSocket extends Tunnel {
 
     @Override
     void serve() {
-        send(new TunnelUp.SocketClose(1011, "ws.not_restored", false));
+        send(new TunnelUp.SocketClose(1011, ErrorCodes.WS_NOT_RESTORED, false));
     }
 
     @Override

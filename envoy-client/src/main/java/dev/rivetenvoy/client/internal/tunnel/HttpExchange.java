@@ -112,7 +112,7 @@ final class HttpExchange implements Runnable {
             headers.put("content-length", Integer.toString(bytes.length));
         }
         byte[] body = head || isBodiless(response) ? NO_BODY : bytes;
-        if (!tunnel.canStream && body.length > tunnel.host.maxPayloadBytes()) {
+        if (!tunnel.canStream && body.length > tunnel.router.maxPayloadBytes()) {
             throw StreamedResponse.tooLargeToBuffer(tunnel);
         }
         send(new WholeResponse(tunnel, new TunnelUp.ResponseStart(response.status(), headers, body, false)), null);

@@ -1,7 +1,8 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
 import dev.rivetenvoy.client.internal.http.HeaderRules;
-import dev.rivetenvoy.client.internal.loop.Tally;
+import dev.rivetenvoy.client.internal.observe.Counters;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.protocol.AbortReason;
 import dev.rivetenvoy.protocol.TunnelDown;
 import dev.rivetenvoy.protocol.TunnelUp;
@@ -46,7 +47,7 @@ final class HttpTunnel extends Tunnel {
     void received(int index, TunnelDown message) {
         silentMinutes = 0;
         if (message instanceof TunnelDown.RequestAbort) {
-            services.tally().count(Tally.Kind.DROPPED_CANCELLED_REQUEST);
+            services.counters().count(Counters.Kind.DROPPED_CANCELLED_REQUEST);
             drop();
             return;
         }
@@ -116,7 +117,7 @@ final class HttpTunnel extends Tunnel {
         // A response that needs just one more message still gets it.
         sendNext();
         if (!isFreed()) {
-            services.tally().count(Tally.Kind.DROPPED_CUT_OFF_REQUEST);
+            services.counters().count(Counters.Kind.DROPPED_CUT_OFF_REQUEST);
             fail(named ? Refusal.WRONG_GENERATION : Refusal.REROUTE, Refusal.CUT_OFF, "the actor stopped");
         }
     }
@@ -132,9 +133,9 @@ final class HttpTunnel extends Tunnel {
                 (!dispatched && actor.isServing()) || body.isAwaited() || (output != null && output.isStalled());
         silentMinutes = waiting ? silentMinutes + 1 : 0;
         if (silentMinutes > MAX_SILENT_MINUTES) {
-            services.tally().count(Tally.Kind.DROPPED_CUT_OFF_REQUEST);
+            services.counters().count(Counters.Kind.DROPPED_CUT_OFF_REQUEST);
             String why = "the client was silent for " + MAX_SILENT_MINUTES + " minutes";
-            Refusal timeout = new Refusal(408, "request.timeout", "The request ended because " + why);
+            Refusal timeout = new Refusal(408, ErrorCodes.REQUEST_TIMEOUT, "The request ended because " + why);
             fail(timeout, timeout, why);
         }
     }
@@ -145,16 +146,16 @@ final class HttpTunnel extends Tunnel {
             case OVER_WINDOW -> broken("the engine overran the upload window");
             case AFTER_END -> broken("a chunk came after the last");
             case OVER_BUDGET -> {
-                services.tally().count(Tally.Kind.REFUSED_HOST_OVERLOADED);
+                services.counters().count(Counters.Kind.REFUSED_HOST_OVERLOADED);
                 fail(Refusal.HOST_OVERLOADED, Refusal.CUT_OFF, "the host has no room for more request bodies");
             }
         }
     }
 
     private void broken(String why) {
-        services.tally().count(Tally.Kind.DROPPED_BROKEN_TUNNEL);
+        services.counters().count(Counters.Kind.DROPPED_BROKEN_TUNNEL);
         actor.target.log().warn("A request was ended: " + why, null);
-        Refusal refusal = new Refusal(500, "envoy.tunnel_error", "The request ended because " + why);
+        Refusal refusal = new Refusal(500, ErrorCodes.ENVOY_TUNNEL_ERROR, "The request ended because " + why);
         fail(refusal, refusal, why);
     }
 

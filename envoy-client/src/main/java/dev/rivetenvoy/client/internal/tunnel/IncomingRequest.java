@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
 import dev.rivetenvoy.client.http.BadRequestException;
 import dev.rivetenvoy.client.http.Request;
-import dev.rivetenvoy.client.internal.http.Head;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.protocol.TunnelDown;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a handler sees of an HTTP request. */
-final class IncomingRequest extends Head implements Request {
+final class IncomingRequest extends ParsedRequestHead implements Request {
     private final HttpTunnel tunnel;
     private final String method;
     private @Nullable List<Runnable> cancelListeners;
@@ -61,12 +61,13 @@ final class IncomingRequest extends Head implements Request {
         } catch (IOException invalid) {
             throw new BadRequestException(
                     400,
-                    "request.invalid_json",
+                    ErrorCodes.REQUEST_INVALID_JSON,
                     "The body is not the JSON that was expected" + where(invalid),
                     invalid);
         }
         if (value == null) {
-            throw new BadRequestException(400, "request.invalid_json", "The body must not be the JSON null", null);
+            throw new BadRequestException(
+                    400, ErrorCodes.REQUEST_INVALID_JSON, "The body must not be the JSON null", null);
         }
         return value;
     }

@@ -2,9 +2,9 @@ package dev.rivetenvoy.client.internal.tunnel;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.rivetenvoy.client.internal.Services;
 import dev.rivetenvoy.client.internal.loop.ByteBudget;
-import dev.rivetenvoy.client.internal.loop.Scheduler;
+import dev.rivetenvoy.client.internal.loop.LoopDriver;
+import dev.rivetenvoy.client.internal.shared.Services;
 import dev.rivetenvoy.protocol.TunnelDown;
 import java.time.Duration;
 import java.util.Comparator;
@@ -34,7 +34,7 @@ final class MessageOrder {
     private int expected;
     private @Nullable Map<Integer, TunnelDown> held;
     private long heldBytes;
-    private Scheduler.@Nullable Timer gap;
+    private LoopDriver.@Nullable Timer gap;
 
     MessageOrder(Services services, Receiver receiver, int expected) {
         this.services = services;

@@ -4,27 +4,30 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.rivetenvoy.client.http.BadRequestException;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.protocol.TunnelUp;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** An answer that the library gives in place of a handler's. */
 record Refusal(int status, String code, String message) {
-    static final Refusal NOT_FOUND = new Refusal(503, "envoy.actor_not_found", "The actor does not run on this host");
+    static final Refusal NOT_FOUND =
+            new Refusal(503, ErrorCodes.ENVOY_ACTOR_NOT_FOUND, "The actor does not run on this host");
     static final Refusal WRONG_GENERATION =
-            new Refusal(503, "envoy.actor_generation_mismatch", "That start of the actor has ended");
+            new Refusal(503, ErrorCodes.ENVOY_ACTOR_GENERATION_MISMATCH, "That start of the actor has ended");
     /** The only code that makes engine 2 route a request again. */
-    static final Refusal REROUTE =
-            new Refusal(503, "guard.actor_stopped_while_waiting", "The actor stopped before the request began");
+    static final Refusal REROUTE = new Refusal(
+            503, ErrorCodes.GUARD_ACTOR_STOPPED_WHILE_WAITING, "The actor stopped before the request began");
 
     static final Refusal ACTOR_OVERLOADED =
-            new Refusal(503, "envoy.actor_overloaded", "The actor has too many requests");
+            new Refusal(503, ErrorCodes.ENVOY_ACTOR_OVERLOADED, "The actor has too many requests");
     static final Refusal HOST_OVERLOADED =
-            new Refusal(503, "envoy.host_overloaded", "The host has no room for the request");
-    static final Refusal HANDLER_FAILED = new Refusal(500, "actor.internal_error", "An internal error occurred");
+            new Refusal(503, ErrorCodes.ENVOY_HOST_OVERLOADED, "The host has no room for the request");
+    static final Refusal HANDLER_FAILED =
+            new Refusal(500, ErrorCodes.ACTOR_INTERNAL_ERROR, "An internal error occurred");
     /** A 500, because no engine or client repeats one. */
     static final Refusal CUT_OFF =
-            new Refusal(500, "actor.outcome_unknown", "The request was cut off, and may have taken effect");
+            new Refusal(500, ErrorCodes.ACTOR_OUTCOME_UNKNOWN, "The request was cut off, and may have taken effect");
 
     private static final int MAX_TEXT = 8192;
 

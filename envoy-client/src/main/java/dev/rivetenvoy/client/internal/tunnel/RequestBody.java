@@ -3,6 +3,7 @@ package dev.rivetenvoy.client.internal.tunnel;
 import dev.rivetenvoy.client.http.BadRequestException;
 import dev.rivetenvoy.client.internal.loop.ByteBudget;
 import dev.rivetenvoy.client.internal.turn.Mailbox;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.protocol.TunnelUp;
 import java.io.IOException;
 import java.io.InputStream;
@@ -198,7 +199,7 @@ final class RequestBody extends InputStream {
     private static void refuseOver(long size, int limit) {
         if (size > limit) {
             throw new BadRequestException(
-                    413, "request.too_large", "The body is larger than " + limit + " bytes", null);
+                    413, ErrorCodes.REQUEST_TOO_LARGE, "The body is larger than " + limit + " bytes", null);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.rivetenvoy.client.internal.tunnel;
 
 import dev.rivetenvoy.client.http.WebSocketMessage;
 import dev.rivetenvoy.client.internal.loop.ByteBudget;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
@@ -132,7 +133,7 @@ final class SocketInput implements Runnable {
             if (!target.mailbox().isClosed()) {
                 target.log().warn("A WebSocket's handler failed", failure);
             }
-            tunnel.socket.close(1011, "actor.internal_error");
+            tunnel.socket.close(1011, ErrorCodes.ACTOR_INTERNAL_ERROR);
         }
         synchronized (this) {
             scheduled = false;
@@ -141,7 +142,7 @@ final class SocketInput implements Runnable {
     }
 
     private void deliver(@Nullable Item item) throws Exception {
-        Socket socket = tunnel.socket;
+        ActorWebSocket socket = tunnel.socket;
         if (item instanceof Message message) {
             target.callbacks().onMessage(socket, message.message());
             if (socket.hibernates()) {

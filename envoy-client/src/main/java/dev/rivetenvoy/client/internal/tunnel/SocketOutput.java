@@ -1,9 +1,9 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
 import dev.rivetenvoy.client.Handle;
-import dev.rivetenvoy.client.internal.Services;
 import dev.rivetenvoy.client.internal.loop.ByteBudget;
-import dev.rivetenvoy.client.internal.loop.Scheduler;
+import dev.rivetenvoy.client.internal.loop.LoopDriver;
+import dev.rivetenvoy.client.internal.shared.Services;
 import dev.rivetenvoy.protocol.TunnelUp;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ final class SocketOutput {
     // The loop's.
     private long burstStart;
     private int burstCount;
-    private Scheduler.@Nullable Timer pause;
+    private LoopDriver.@Nullable Timer pause;
 
     SocketOutput(SocketTunnel tunnel, boolean restored) {
         this.tunnel = tunnel;

@@ -1,9 +1,10 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
 import dev.rivetenvoy.client.http.WebSocketMessage;
-import dev.rivetenvoy.client.internal.loop.Scheduler;
-import dev.rivetenvoy.client.internal.loop.Tally;
+import dev.rivetenvoy.client.internal.loop.LoopDriver;
+import dev.rivetenvoy.client.internal.observe.Counters;
 import dev.rivetenvoy.client.internal.turn.Futures;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.storage.KvEntry;
 import dev.rivetenvoy.protocol.TunnelDown;
 import dev.rivetenvoy.protocol.TunnelUp;
@@ -21,16 +22,14 @@ final class SocketTunnel extends Tunnel implements MessageOrder.Receiver {
     /** How many queued messages an abort still writes. The engine queues 128. */
     private static final int MAX_LAST_MESSAGES = 64;
 
-    private static final String STOPPED = "actor.stopped";
-
     // These three are thread-safe.
-    final Socket socket;
+    final ActorWebSocket socket;
     final SocketOutput output;
     private final SocketInput input;
 
     private final MessageOrder order;
     private boolean unlisted;
-    private Scheduler.@Nullable Timer unlistedWait;
+    private LoopDriver.@Nullable Timer unlistedWait;
 
     /** The last message that an earlier generation handled. */
     private int inheritedIndex = MessageOrder.ANY;
@@ -40,7 +39,7 @@ final class SocketTunnel extends Tunnel implements MessageOrder.Receiver {
 
     SocketTunnel(long id, ActorTunnels actor, TunnelDown.SocketOpen open) {
         super(id, actor, open.generation() != null);
-        socket = new Socket(this, open.path(), open.headers());
+        socket = new ActorWebSocket(this, open.path(), open.headers());
         output = new SocketOutput(this, false);
         input = new SocketInput(this, false);
         order = new MessageOrder(services, this, 1);
@@ -52,7 +51,7 @@ final class SocketTunnel extends Tunnel implements MessageOrder.Receiver {
         if (record.generation() >= 0 && record.generation() == generation() - 1) {
             inheritedIndex = record.lastIndex();
         }
-        socket = new Socket(this, record);
+        socket = new ActorWebSocket(this, record);
         output = new SocketOutput(this, true);
         input = new SocketInput(this, true);
         order = new MessageOrder(
@@ -93,7 +92,7 @@ final class SocketTunnel extends Tunnel implements MessageOrder.Receiver {
             confirm();
             order.accept(index, message);
         } else {
-            services.tally().count(Tally.Kind.DROPPED_STRAY_TUNNEL_MESSAGE);
+            services.counters().count(Counters.Kind.DROPPED_STRAY_TUNNEL_MESSAGE);
         }
     }
 
@@ -106,8 +105,8 @@ final class SocketTunnel extends Tunnel implements MessageOrder.Receiver {
             if (!input.add(
                     index,
                     data.binary() ? WebSocketMessage.ofBytes(data.data()) : WebSocketMessage.ofUtf8(data.data()))) {
-                services.tally().count(Tally.Kind.DROPPED_SLOW_SOCKET);
-                close(1013, "ws.receive_queue_full");
+                services.counters().count(Counters.Kind.DROPPED_SLOW_SOCKET);
+                close(1013, ErrorCodes.WS_RECEIVE_QUEUE_FULL);
             }
         } else if (message instanceof TunnelDown.SocketClose close) {
             closedByPeer(
@@ -117,8 +116,8 @@ final class SocketTunnel extends Tunnel implements MessageOrder.Receiver {
 
     @Override
     public void gapTooLong() {
-        services.tally().count(Tally.Kind.DROPPED_BROKEN_TUNNEL);
-        close(1008, "ws.message_index_skip");
+        services.counters().count(Counters.Kind.DROPPED_BROKEN_TUNNEL);
+        close(1008, ErrorCodes.WS_MESSAGE_INDEX_SKIP);
     }
 
     /** From any thread. */
@@ -154,7 +153,7 @@ final class SocketTunnel extends Tunnel implements MessageOrder.Receiver {
     /** The generation is stopping in order. */
     void stop(boolean destroyed) {
         if (!hibernates() || destroyed || !socket.isOpen()) {
-            close(1012, STOPPED);
+            close(1012, ErrorCodes.ACTOR_STOPPED);
             return;
         }
         leftOpen = true;
@@ -194,7 +193,7 @@ final class SocketTunnel extends Tunnel implements MessageOrder.Receiver {
         if (!leftOpen && last.stream().noneMatch(TunnelUp.SocketClose.class::isInstance)) {
             send(
                     seen || answered
-                            ? new TunnelUp.SocketClose(1012, STOPPED, false)
+                            ? new TunnelUp.SocketClose(1012, ErrorCodes.ACTOR_STOPPED, false)
                             : new TunnelUp.SocketClose(1011, Refusal.WRONG_GENERATION.code(), false));
         }
         finish();

@@ -51,7 +51,7 @@ final class StreamedResponse extends ResponseOutput {
 
     static IOException tooLargeToBuffer(HttpTunnel tunnel) {
         return new IOException("This engine cannot stream, and takes a response of at most "
-                + tunnel.host.maxPayloadBytes() + " bytes");
+                + tunnel.router.maxPayloadBytes() + " bytes");
     }
 
     /** Runs the writer on this thread, and ends the body when it returns. */
@@ -142,7 +142,7 @@ final class StreamedResponse extends ResponseOutput {
     }
 
     private void grow(long needed) throws IOException {
-        int limit = tunnel.canStream ? CHUNK_BYTES : tunnel.host.maxPayloadBytes();
+        int limit = tunnel.canStream ? CHUNK_BYTES : tunnel.router.maxPayloadBytes();
         if (!tunnel.canStream && needed > limit) {
             throw fail(tooLargeToBuffer(tunnel));
         }

@@ -1,7 +1,7 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
-import dev.rivetenvoy.client.internal.Services;
-import dev.rivetenvoy.client.internal.loop.Outbox;
+import dev.rivetenvoy.client.internal.link.Outbox;
+import dev.rivetenvoy.client.internal.shared.Services;
 import dev.rivetenvoy.protocol.ToRivet;
 import dev.rivetenvoy.protocol.TunnelDown;
 import dev.rivetenvoy.protocol.TunnelUp;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 abstract class Tunnel extends Outbox.Source {
     final long id;
     final Services services;
-    final Tunnels host;
+    final TunnelRouter router;
     final ActorTunnels actor;
 
     /** Whether the engine named a generation. Engine 3 does, and then the tunnel ends with the session. */
@@ -30,8 +30,8 @@ abstract class Tunnel extends Outbox.Source {
     Tunnel(long id, ActorTunnels actor, boolean named) {
         this.id = id;
         this.actor = actor;
-        this.host = actor.host;
-        this.services = host.services;
+        this.router = actor.router;
+        this.services = router.services;
         this.named = named;
     }
 
@@ -70,7 +70,7 @@ abstract class Tunnel extends Outbox.Source {
     final void free() {
         if (!freed) {
             freed = true;
-            host.remove(this);
+            router.remove(this);
             actor.remove(this);
         }
     }

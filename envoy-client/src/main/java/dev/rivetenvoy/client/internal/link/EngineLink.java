@@ -1,4 +1,4 @@
-package dev.rivetenvoy.client.internal.connection;
+package dev.rivetenvoy.client.internal.link;
 
 import dev.rivetenvoy.client.EnvoyException;
 import dev.rivetenvoy.client.status.ConnectionState;
@@ -12,13 +12,13 @@ import java.util.List;
  * method, and every call to the listener, is on the loop. No method calls the listener before it returns, except {@link
  * #checkLease}. When the link has room again, it asks the loop for a tick.
  */
-public interface Connection {
+public interface EngineLink {
     /** Hears of the current session only. Whatever a replaced socket delivers late never comes here. */
     interface Listener {
         /** Returns what to send first on a new socket, before the init. */
         List<ToRivet> greeting();
 
-        /** The engine accepted this host. A session has begun, and {@link Connection#send} works. */
+        /** The engine accepted this host. A session has begun, and {@link EngineLink#send} works. */
         void sessionBegan();
 
         /** Gives the engine's limits just before a session begins, and again if the engine repeats them during one. */

@@ -1,11 +1,11 @@
-package dev.rivetenvoy.client.internal;
+package dev.rivetenvoy.client.internal.shared;
 
 import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.client.JsonCodec;
+import dev.rivetenvoy.client.internal.link.Outbox;
 import dev.rivetenvoy.client.internal.loop.ByteBudget;
 import dev.rivetenvoy.client.internal.loop.Loop;
-import dev.rivetenvoy.client.internal.loop.Outbox;
-import dev.rivetenvoy.client.internal.loop.Tally;
+import dev.rivetenvoy.client.internal.observe.Counters;
 import dev.rivetenvoy.client.internal.observe.Tracing;
 import dev.rivetenvoy.client.internal.turn.Dispatcher;
 
@@ -21,7 +21,7 @@ public record Services(
         Loop loop,
         Outbox outbox,
         Dispatcher dispatcher,
-        Tally tally,
+        Counters counters,
         Tracing tracing,
         JsonCodec json,
         ByteBudget inbound,

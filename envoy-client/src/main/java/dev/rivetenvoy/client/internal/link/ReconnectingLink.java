@@ -1,4 +1,4 @@
-package dev.rivetenvoy.client.internal.connection;
+package dev.rivetenvoy.client.internal.link;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,6 +7,7 @@ import dev.rivetenvoy.client.EnvoyException;
 import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.internal.loop.Deadline;
 import dev.rivetenvoy.client.internal.loop.Loop;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.status.ConnectionState;
 import dev.rivetenvoy.client.status.ConnectionState.Phase;
 import dev.rivetenvoy.client.status.Status;
@@ -19,8 +20,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** The {@link Connection}: one attempt or session at a time, over a {@link Transport}. */
-public final class Link implements Connection {
+/** The {@link EngineLink}: one attempt or session at a time, over a {@link LinkTransport}. */
+public final class ReconnectingLink implements EngineLink {
     private static final Duration ATTEMPT = Duration.ofSeconds(10);
 
     /** Up to three calls of ten seconds each. */
@@ -40,9 +41,9 @@ public final class Link implements Connection {
 
     private final EnvoyConfig config;
     private final Loop loop;
-    private final Transport transport;
+    private final LinkTransport transport;
     private final Listener listener;
-    private final Backoff backoff;
+    private final ReconnectPacing pacing;
     private final OutageLog log;
     private final Lease lease;
 
@@ -54,19 +55,20 @@ public final class Link implements Connection {
     private @Nullable Attempt current;
     private @Nullable Handle poolCalls;
     private @Nullable Runnable onClosed;
-    private @Nullable Ending lastFailure;
+    private @Nullable Disconnect lastFailure;
     private int attempts;
     private long sessions;
     private long nextRetryMs;
     private boolean waitMayBeSkipped;
     private boolean poolJustCreated;
 
-    public Link(EnvoyConfig config, Loop loop, Transport transport, RandomGenerator random, Listener listener) {
+    public ReconnectingLink(
+            EnvoyConfig config, Loop loop, LinkTransport transport, RandomGenerator random, Listener listener) {
         this.config = config;
         this.loop = loop;
         this.transport = transport;
         this.listener = listener;
-        this.backoff = new Backoff(random);
+        this.pacing = new ReconnectPacing(random);
         this.log = new OutageLog(config);
         this.lease = new Lease(loop, this::checkLease);
         this.timer = new Deadline(loop, this::timeIsUp);
@@ -111,7 +113,8 @@ public final class Link implements Connection {
         if (lease.hasRunOut()) {
             lease.release();
             if (phase == Phase.OPEN) {
-                end(Ending.failure("connection.lease_ended", "no ping came for " + lease.age() / 1_000_000 + " ms"));
+                end(Disconnect.failure(
+                        ErrorCodes.CONNECTION_LEASE_ENDED, "no ping came for " + lease.age() / 1_000_000 + " ms"));
             }
             listener.leaseEnded();
         }
@@ -130,7 +133,7 @@ public final class Link implements Connection {
                 ? Optional.of(Instant.ofEpochMilli(nextRetryMs))
                 : Optional.empty();
         return new ConnectionState(
-                phase, attempts, sessions, Optional.ofNullable(lastFailure).map(Ending::toString), nextRetry);
+                phase, attempts, sessions, Optional.ofNullable(lastFailure).map(Disconnect::toString), nextRetry);
     }
 
     @Override
@@ -161,7 +164,7 @@ public final class Link implements Connection {
             case WAITING -> start();
             case OPEN -> requireNonNull(current).watch();
             case CLOSED -> closed();
-            default -> end(Ending.failure("connection.timeout", "no answer in time, in phase " + phase));
+            default -> end(Disconnect.failure(ErrorCodes.CONNECTION_TIMEOUT, "no answer in time, in phase " + phase));
         }
     }
 
@@ -178,7 +181,7 @@ public final class Link implements Connection {
         }
     }
 
-    private void end(Ending ending) {
+    private void end(Disconnect disconnect) {
         boolean wasOpen = phase == Phase.OPEN;
         boolean mayCreatePool = config.createPool() && !poolJustCreated;
         poolJustCreated = false;
@@ -190,10 +193,10 @@ public final class Link implements Connection {
         if (phase == Phase.CLOSED) {
             return;
         }
-        if (ending.response() == Ending.Response.CREATE_POOL && mayCreatePool) {
-            createPool(ending.code().equals(Ending.NO_POOL_ON_ENGINE_2));
+        if (disconnect.nextStep() == Disconnect.NextStep.CREATE_POOL && mayCreatePool) {
+            createPool(disconnect.code().equals(ErrorCodes.WS_NO_RUNNER_CONFIG));
         } else {
-            retryOrFail(ending, wasOpen);
+            retryOrFail(disconnect, wasOpen);
         }
     }
 
@@ -210,31 +213,31 @@ public final class Link implements Connection {
                 }));
     }
 
-    private void retryOrFail(Ending ending, boolean wasOpen) {
-        lastFailure = ending;
-        long waitMs = switch (ending.response()) {
+    private void retryOrFail(Disconnect disconnect, boolean wasOpen) {
+        lastFailure = disconnect;
+        long waitMs = switch (disconnect.nextStep()) {
             case RETRY ->
                 wasOpen
-                        ? backoff.afterSessionMs(listener.hasLiveActors())
-                        : backoff.afterFailureMs(listener.hasLiveActors());
-            case AWAIT_SETUP, CREATE_POOL -> backoff.afterRefusalMs(sessions > 0, loop.nanos());
+                        ? pacing.afterSessionMs(listener.hasLiveActors())
+                        : pacing.afterFailureMs(listener.hasLiveActors());
+            case AWAIT_SETUP, CREATE_POOL -> pacing.afterRefusalMs(sessions > 0, loop.nanos());
             case GIVE_UP -> -1;
         };
         if (waitMs < 0) {
             phase = Phase.CLOSED;
             lease.release();
             listener.failed(new EnvoyException(
-                    ending.code(),
+                    disconnect.code(),
                     "Cannot join the engine at " + config.endpoint() + " (namespace " + config.namespace() + ", pool "
-                            + config.pool() + "): " + ending));
+                            + config.pool() + "): " + disconnect));
             return;
         }
-        boolean refused = ending.response() != Ending.Response.RETRY;
-        waitMs = Math.max(waitMs, Math.min(MAX_RETRY_AFTER_MS, ending.retryAfterMs()));
-        waitMayBeSkipped = !refused && ending.retryAfterMs() == 0;
+        boolean refused = disconnect.nextStep() != Disconnect.NextStep.RETRY;
+        waitMs = Math.max(waitMs, Math.min(MAX_RETRY_AFTER_MS, disconnect.retryAfterMs()));
+        waitMayBeSkipped = !refused && disconnect.retryAfterMs() == 0;
         nextRetryMs = loop.millis() + waitMs;
         timer.set(Duration.ofMillis(waitMs));
-        log.failed(ending, attempts, waitMs, refused && sessions > 0, loop.nanos());
+        log.failed(disconnect, attempts, waitMs, refused && sessions > 0, loop.nanos());
         report(Status.RETRYING);
     }
 
@@ -246,8 +249,8 @@ public final class Link implements Connection {
     }
 
     /** One socket. Once it is no longer the current one, nothing that it delivers has any effect. */
-    private final class Attempt implements Transport.Events {
-        final Transport.Wire wire;
+    private final class Attempt implements LinkTransport.Events {
+        final LinkTransport.Wire wire;
         boolean roomAwaited;
         private boolean vouched;
         private long acceptedNanos;
@@ -296,7 +299,7 @@ public final class Link implements Connection {
             } else if (phase == Phase.OPEN) {
                 listener.received(message);
             } else {
-                end(Ending.failure("connection.protocol_error", "the engine's init did not come first"));
+                end(Disconnect.failure(ErrorCodes.CONNECTION_PROTOCOL_ERROR, "the engine's init did not come first"));
             }
         }
 
@@ -327,9 +330,9 @@ public final class Link implements Connection {
         }
 
         @Override
-        public void ended(Ending ending) {
+        public void ended(Disconnect disconnect) {
             if (isLive()) {
-                end(ending);
+                end(disconnect);
             } else if (equals(current)) {
                 closed();
             }
@@ -343,12 +346,12 @@ public final class Link implements Connection {
             long now = loop.nanos();
             lastProgressNanos = wire.backlog() == 0 ? now : lastProgressNanos;
             if (now - lastInputNanos >= SILENT_NANOS) {
-                end(Ending.failure("connection.read_timeout", "the engine sent nothing for 12 s"));
+                end(Disconnect.failure(ErrorCodes.CONNECTION_READ_TIMEOUT, "the engine sent nothing for 12 s"));
             } else if (now - lastProgressNanos >= STUCK_NANOS) {
-                end(Ending.failure("connection.write_timeout", "the engine read nothing for 15 s"));
+                end(Disconnect.failure(ErrorCodes.CONNECTION_WRITE_TIMEOUT, "the engine read nothing for 15 s"));
             } else {
                 if (now - acceptedNanos >= STABLE_NANOS) {
-                    backoff.sessionLasted();
+                    pacing.sessionLasted();
                 }
                 timer.set(WATCH);
                 report(lease.age() >= SUSPECT_NANOS ? Status.SUSPECT : Status.CONNECTED);

@@ -1,6 +1,6 @@
 package dev.rivetenvoy.client.internal.netty;
 
-import dev.rivetenvoy.client.internal.loop.Scheduler;
+import dev.rivetenvoy.client.internal.loop.LoopDriver;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFactory;
 import io.netty.channel.EventLoop;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The loop's thread: one Netty event loop, on the native transport where that loads. */
 @SuppressWarnings("deprecation") // The groups that replace these exist only in Netty 4.2.
-public final class EventLoopScheduler implements Scheduler {
+public final class NettyLoopDriver implements LoopDriver {
     final EventLoop eventLoop;
     final ChannelFactory<? extends Channel> channels;
 
@@ -31,7 +31,7 @@ public final class EventLoopScheduler implements Scheduler {
     private volatile Consumer<Throwable> onBug = bug -> {};
     private volatile @Nullable Thread thread;
 
-    public EventLoopScheduler() {
+    public NettyLoopDriver() {
         ThreadFactory threads = task -> {
             Thread made = new DefaultThreadFactory("envoy-loop", true).newThread(task);
             thread = made;
@@ -66,7 +66,7 @@ public final class EventLoopScheduler implements Scheduler {
     }
 
     @Override
-    public Scheduler.Timer schedule(long delayNanos, Runnable task) {
+    public LoopDriver.Timer schedule(long delayNanos, Runnable task) {
         Future<?> pending = eventLoop.schedule(() -> guarded(task), delayNanos, TimeUnit.NANOSECONDS);
         return () -> pending.cancel(false);
     }

@@ -1,10 +1,10 @@
-package dev.rivetenvoy.client.internal.connection;
+package dev.rivetenvoy.client.internal.link;
 
 import java.util.concurrent.TimeUnit;
 import java.util.random.RandomGenerator;
 
 /** How long to wait before the next attempt. Failures and refusals count apart, and neither resets the other. */
-final class Backoff {
+final class ReconnectPacing {
     private static final long FIRST_MS = 100;
     private static final long MAX_WITH_ACTORS_MS = 2000;
     private static final long MAX_MS = 10_000;
@@ -24,7 +24,7 @@ final class Backoff {
     private int refusals;
     private long firstRefusalNanos;
 
-    Backoff(RandomGenerator random) {
+    ReconnectPacing(RandomGenerator random) {
         this.random = random;
     }
 

@@ -1,6 +1,6 @@
-package dev.rivetenvoy.client.internal.loop;
+package dev.rivetenvoy.client.internal.link;
 
-import dev.rivetenvoy.client.internal.connection.Connection;
+import dev.rivetenvoy.client.internal.loop.Loop;
 import dev.rivetenvoy.protocol.ToRivet;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -22,16 +22,16 @@ public final class Outbox {
     }
 
     private final Loop loop;
-    private final Connection connection;
+    private final EngineLink link;
     private final Queue<Source> storage = new ArrayDeque<>();
     private final Queue<Source> tunnels = new ArrayDeque<>();
     private long storageCredit = STORAGE_QUANTUM_BYTES;
     private boolean unflushed;
     private boolean pumping;
 
-    public Outbox(Loop loop, Connection connection) {
+    public Outbox(Loop loop, EngineLink link) {
         this.loop = loop;
-        this.connection = connection;
+        this.link = link;
     }
 
     public void offerStorage(Source source) {
@@ -44,7 +44,7 @@ public final class Outbox {
 
     /** Writes the message now, whether or not the link has room. */
     public void send(ToRivet message) {
-        connection.send(message);
+        link.send(message);
         unflushed = true;
         if (!pumping) {
             loop.requestTick();
@@ -59,11 +59,11 @@ public final class Outbox {
     /** Runs {@code first}, sends all that the link has room for, and flushes. */
     public void pump(Runnable first) {
         // A process that was frozen must not send what it had queued.
-        connection.checkLease();
+        link.checkLease();
         pumping = true;
         try {
             first.run();
-            while (!(storage.isEmpty() && tunnels.isEmpty()) && connection.writable()) {
+            while (!(storage.isEmpty() && tunnels.isEmpty()) && link.writable()) {
                 if (!storage.isEmpty() && (storageCredit > 0 || tunnels.isEmpty())) {
                     serve(storage);
                 } else {
@@ -76,7 +76,7 @@ public final class Outbox {
         }
         if (unflushed) {
             unflushed = false;
-            connection.flush();
+            link.flush();
         }
     }
 

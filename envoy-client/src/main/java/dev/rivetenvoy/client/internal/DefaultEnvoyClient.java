@@ -20,20 +20,20 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The {@link EnvoyClient}: gives a {@link Core} its threads and its socket, and takes them away when it has ended. */
-public final class Host implements EnvoyClient {
+/** The {@link EnvoyClient}: gives a {@link HostCore} its threads and its socket, and takes them away when it has ended. */
+public final class DefaultEnvoyClient implements EnvoyClient {
     private static final Logger LOG = LoggerFactory.getLogger("dev.rivetenvoy.client.EnvoyClient");
 
     private static final long DIAGNOSTICS_SECONDS = 5;
 
     private final HostResources resources;
-    private final Core core;
+    private final HostCore core;
     private final Loop loop;
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
 
     private final AtomicReference<@Nullable Thread> exitHook = new AtomicReference<>();
 
-    private Host(EnvoyConfig config, HostResources resources) {
+    private DefaultEnvoyClient(EnvoyConfig config, HostResources resources) {
         this.resources = resources;
         core = resources.newCore(config);
         loop = core.services.loop();
@@ -42,7 +42,7 @@ public final class Host implements EnvoyClient {
     public static EnvoyClient start(EnvoyConfig config) {
         // Checked first, so that a refusal leaves no event loop behind.
         config.actors().forEach(new SqlSupport(config)::check);
-        Host host = new Host(
+        DefaultEnvoyClient host = new DefaultEnvoyClient(
                 config,
                 config.platform()
                         .<HostResources>map(PlatformResources::new)

@@ -1,4 +1,4 @@
-package dev.rivetenvoy.client.internal.connection;
+package dev.rivetenvoy.client.internal.link;
 
 import dev.rivetenvoy.client.EnvoyConfig;
 import java.util.concurrent.TimeUnit;
@@ -18,15 +18,15 @@ final class OutageLog {
         this.config = config;
     }
 
-    void failed(Ending ending, int attempts, long waitMs, boolean always, long nowNanos) {
+    void failed(Disconnect disconnect, int attempts, long waitMs, boolean always, long nowNanos) {
         boolean warn = always || !inOutage || nowNanos - lastWarningNanos >= QUIET_NANOS;
         inOutage = true;
         lastWarningNanos = warn ? nowNanos : lastWarningNanos;
         String line = "No connection to the engine at {} ({}). Attempt {} follows in {} ms";
         if (warn) {
-            LOG.warn(line, config.endpoint(), ending, attempts + 1, waitMs);
+            LOG.warn(line, config.endpoint(), disconnect, attempts + 1, waitMs);
         } else {
-            LOG.debug(line, config.endpoint(), ending, attempts + 1, waitMs);
+            LOG.debug(line, config.endpoint(), disconnect, attempts + 1, waitMs);
         }
     }
 

@@ -1,6 +1,7 @@
-package dev.rivetenvoy.client.internal;
+package dev.rivetenvoy.client.internal.shared;
 
 import dev.rivetenvoy.client.EnvoyException;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,7 @@ public final class SharedObjects {
 
     public synchronized <T extends AutoCloseable> T get(Class<T> type, Supplier<T> factory) {
         if (closed) {
-            throw new EnvoyException("client.stopped", "The client has stopped");
+            throw new EnvoyException(ErrorCodes.CLIENT_STOPPED, "The client has stopped");
         }
         if (!objects.containsKey(type)) {
             objects.put(type, factory.get());
@@ -25,7 +26,7 @@ public final class SharedObjects {
         return type.cast(objects.get(type));
     }
 
-    void close() {
+    public void close() {
         List<AutoCloseable> all;
         synchronized (this) {
             closed = true;

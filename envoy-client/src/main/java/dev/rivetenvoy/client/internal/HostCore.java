@@ -5,22 +5,25 @@ import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.client.EnvoyException;
 import dev.rivetenvoy.client.internal.actor.Actors;
 import dev.rivetenvoy.client.internal.actor.Journal;
-import dev.rivetenvoy.client.internal.connection.Connection;
-import dev.rivetenvoy.client.internal.connection.Link;
-import dev.rivetenvoy.client.internal.connection.Transport;
+import dev.rivetenvoy.client.internal.link.EngineLink;
+import dev.rivetenvoy.client.internal.link.LinkTransport;
+import dev.rivetenvoy.client.internal.link.Outbox;
+import dev.rivetenvoy.client.internal.link.ReconnectingLink;
 import dev.rivetenvoy.client.internal.loop.ByteBudget;
 import dev.rivetenvoy.client.internal.loop.Deadline;
 import dev.rivetenvoy.client.internal.loop.Loop;
-import dev.rivetenvoy.client.internal.loop.Outbox;
-import dev.rivetenvoy.client.internal.loop.Scheduler;
-import dev.rivetenvoy.client.internal.loop.Tally;
+import dev.rivetenvoy.client.internal.loop.LoopDriver;
+import dev.rivetenvoy.client.internal.observe.Counters;
 import dev.rivetenvoy.client.internal.observe.Meters;
 import dev.rivetenvoy.client.internal.observe.Tracing;
+import dev.rivetenvoy.client.internal.shared.Services;
+import dev.rivetenvoy.client.internal.shared.SharedObjects;
 import dev.rivetenvoy.client.internal.sql.SqlSupport;
 import dev.rivetenvoy.client.internal.storage.StorageCalls;
 import dev.rivetenvoy.client.internal.turn.Dispatcher;
 import dev.rivetenvoy.client.internal.turn.Futures;
 import dev.rivetenvoy.client.internal.turn.Threads;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.status.Diagnostics;
 import dev.rivetenvoy.client.status.Status;
 import dev.rivetenvoy.protocol.ToEnvoy;
@@ -37,7 +40,7 @@ import org.slf4j.LoggerFactory;
  * A client, without its threads and sockets: joins the connection to actors, storage and tunnels, and runs the shutdown.
  * Belongs to the loop, unless a member says otherwise.
  */
-public final class Core implements Connection.Listener {
+public final class HostCore implements EngineLink.Listener {
     private static final Logger LOG = LoggerFactory.getLogger("dev.rivetenvoy.client.EnvoyClient");
 
     private static final String SHUT_DOWN = "its host shut down";
@@ -69,7 +72,7 @@ public final class Core implements Connection.Listener {
     final Actors actors;
 
     private final Loop loop;
-    private final Connection connection;
+    private final EngineLink link;
     private final Journal journal;
     private final StorageCalls storage;
     private final Runnable flushJournal;
@@ -85,17 +88,18 @@ public final class Core implements Connection.Listener {
     private @Nullable EnvoyException failure;
 
     /** From any thread. Nothing happens before {@link #start}. */
-    public Core(EnvoyConfig config, Scheduler scheduler, Transport transport, Threads threads, RandomGenerator random) {
-        loop = new Loop(scheduler);
-        connection = new Link(config, loop, transport, random, this);
+    public HostCore(
+            EnvoyConfig config, LoopDriver driver, LinkTransport transport, Threads threads, RandomGenerator random) {
+        loop = new Loop(driver);
+        link = new ReconnectingLink(config, loop, transport, random, this);
         Dispatcher dispatcher = new Dispatcher(loop, threads, config.maxThreads());
         long bytes = config.maxBufferedBytes();
         services = new Services(
                 config,
                 loop,
-                new Outbox(loop, connection),
+                new Outbox(loop, link),
                 dispatcher,
-                new Tally(),
+                new Counters(),
                 new Tracing(config.observationRegistry()),
                 config.jsonCodec().orElseGet(JacksonJson::new),
                 new ByteBudget(bytes),
@@ -118,14 +122,14 @@ public final class Core implements Connection.Listener {
             shutdownNow();
         });
         lateStarts = new Deadline(loop, this::announceDrain);
-        lastAcks = new Deadline(loop, () -> connection.close(this::end));
+        lastAcks = new Deadline(loop, () -> link.close(this::end));
         loop.closeTicksWith(this::closeTick);
     }
 
     /** From any thread. */
     public void start() {
-        meters.bind(services, this::diagnostics);
-        loop.post(connection::start);
+        meters.bind(loop, services.counters(), this::diagnostics);
+        loop.post(link::start);
     }
 
     /** From any thread. */
@@ -139,7 +143,7 @@ public final class Core implements Connection.Listener {
     }
 
     public void reconnectNow() {
-        connection.reconnectNow();
+        link.reconnectNow();
     }
 
     public void shutdown() {
@@ -157,7 +161,7 @@ public final class Core implements Connection.Listener {
     }
 
     public void shutdownNow() {
-        connection.checkLease();
+        link.checkLease();
         if (!closing) {
             closing = true;
             draining = true;
@@ -177,8 +181,8 @@ public final class Core implements Connection.Listener {
     public void bug(Throwable bug) {
         LOG.error("The client stops because of an internal error", bug);
         if (failure == null) {
-            failure =
-                    new EnvoyException("client.internal_error", "The client stopped because of an internal error", bug);
+            failure = new EnvoyException(
+                    ErrorCodes.CLIENT_INTERNAL_ERROR, "The client stopped because of an internal error", bug);
         }
         try {
             if (closing) {
@@ -196,7 +200,7 @@ public final class Core implements Connection.Listener {
     public Diagnostics diagnostics() {
         return new Diagnostics(
                 status.get(),
-                connection.state(),
+                link.state(),
                 actors.size(),
                 actors.tunnels().requests(),
                 actors.tunnels().sockets(),
@@ -273,7 +277,7 @@ public final class Core implements Connection.Listener {
             LOG.warn(
                     "The engine has been out of reach for too long, and may run this host's {} actors elsewhere. They are aborted here",
                     actors.size());
-            services.tally().count(Tally.Kind.FENCED_LOST_LEASE);
+            services.counters().count(Counters.Kind.FENCED_LOST_LEASE);
         }
         actors.abortAll("its host lost the engine");
         if (draining) {
@@ -305,7 +309,7 @@ public final class Core implements Connection.Listener {
     private void closeIfHeard() {
         if (lastAcks.isSet() && !(inSession && (lateStarts.isSet() || journal.hasUnacknowledgedStop()))) {
             lastAcks.cancel();
-            connection.close(this::end);
+            link.close(this::end);
         }
     }
 
@@ -343,7 +347,8 @@ public final class Core implements Connection.Listener {
             status.set(failure == null ? Status.STOPPED : Status.FAILED);
             EnvoyException unstarted = failure != null
                     ? failure
-                    : new EnvoyException("client.stopped", "The client was stopped before the engine accepted it");
+                    : new EnvoyException(
+                            ErrorCodes.CLIENT_STOPPED, "The client was stopped before the engine accepted it");
             if (!everStarted) {
                 services.dispatcher().submit(() -> started.completeExceptionally(unstarted));
             }

@@ -1,4 +1,4 @@
-package dev.rivetenvoy.client.internal.connection;
+package dev.rivetenvoy.client.internal.link;
 
 import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.status.ConnectionState;
@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Reaches the engine. Every method, and every callback, is on the loop, and no callback comes before its call returns. */
-public interface Transport {
+public interface LinkTransport {
     /** What becomes of one socket. It may go on after the socket was abandoned. */
     interface Events {
         void reached(ConnectionState.Phase phase);
@@ -27,7 +27,7 @@ public interface Transport {
         /** Whether the engine promises not to give this host up. Only an engine in the same process can. */
         void vouched(boolean vouched);
 
-        void ended(Ending ending);
+        void ended(Disconnect disconnect);
     }
 
     /** One socket. */
@@ -50,5 +50,5 @@ public interface Transport {
     Wire dial(Events events);
 
     /** Creates the pool unless it exists, through engine 2's API or engine 3's. The callback gets the failure, if any. */
-    Handle createPool(boolean engine2, Consumer<Optional<Ending>> done);
+    Handle createPool(boolean engine2, Consumer<Optional<Disconnect>> done);
 }

@@ -1,8 +1,8 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
-import dev.rivetenvoy.client.internal.Services;
 import dev.rivetenvoy.client.internal.loop.Deadline;
-import dev.rivetenvoy.client.internal.loop.Tally;
+import dev.rivetenvoy.client.internal.observe.Counters;
+import dev.rivetenvoy.client.internal.shared.Services;
 import dev.rivetenvoy.protocol.ToEnvoy;
 import dev.rivetenvoy.protocol.ToRivet;
 import dev.rivetenvoy.protocol.TunnelDown;
@@ -15,7 +15,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A host's tunnels: routes the engine's messages to them, and decides on new ones. Belongs to the loop. */
-public final class Tunnels {
+public final class TunnelRouter {
     /** Finds the tunnels of an actor's newest generation here. */
     public interface Directory {
         @Nullable
@@ -41,7 +41,7 @@ public final class Tunnels {
     private int requests;
     private int sockets;
 
-    public Tunnels(Services services, Directory directory) {
+    public TunnelRouter(Services services, Directory directory) {
         this.services = services;
         this.directory = directory;
         this.sweep = new Deadline(services.loop(), this::sweep);
@@ -70,7 +70,7 @@ public final class Tunnels {
             rememberEarlyEnd(id);
         } else if (message instanceof TunnelDown.SocketMessage) {
             // Chunks and window updates after a response's end are normal, and not counted.
-            services.tally().count(Tally.Kind.DROPPED_STRAY_TUNNEL_MESSAGE);
+            services.counters().count(Counters.Kind.DROPPED_STRAY_TUNNEL_MESSAGE);
         }
     }
 
@@ -184,15 +184,15 @@ public final class Tunnels {
         if (actor == null
                 || actor.isRefusing()
                 || (generation != null && generation != actor.target.log().generation())) {
-            services.tally().count(Tally.Kind.REFUSED_NOT_HERE);
+            services.counters().count(Counters.Kind.REFUSED_NOT_HERE);
             return actor == null ? Refusal.NOT_FOUND : Refusal.WRONG_GENERATION;
         }
         if (actor.isFull()) {
-            services.tally().count(Tally.Kind.REFUSED_ACTOR_OVERLOADED);
+            services.counters().count(Counters.Kind.REFUSED_ACTOR_OVERLOADED);
             return Refusal.ACTOR_OVERLOADED;
         }
         if (hostFull || services.dispatcher().isSaturated()) {
-            services.tally().count(Tally.Kind.REFUSED_HOST_OVERLOADED);
+            services.counters().count(Counters.Kind.REFUSED_HOST_OVERLOADED);
             return Refusal.HOST_OVERLOADED;
         }
         return null;
@@ -202,7 +202,7 @@ public final class Tunnels {
     private boolean endedEarly(long id, @Nullable Long generation) {
         boolean ended = !earlyEnds.isEmpty() && earlyEnds.remove(id) != null && generation != null;
         if (ended) {
-            services.tally().count(Tally.Kind.DROPPED_CANCELLED_REQUEST);
+            services.counters().count(Counters.Kind.DROPPED_CANCELLED_REQUEST);
         }
         return ended;
     }

@@ -1,7 +1,7 @@
 package dev.rivetenvoy.client.internal.loop;
 
 /** The loop's thread and clocks. Production runs it on the connection's event loop, and tests by hand. */
-public interface Scheduler {
+public interface LoopDriver {
     /** A task that waits for its time. */
     interface Timer {
         /** Called on the loop. A cancelled timer never fires. */

@@ -23,7 +23,7 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
-class PageReadTest {
+class RangeReadTest {
     private static final HexFormat HEX = HexFormat.of();
     private static final byte[] ALPHABET = {0, 1, 'a', 'b', (byte) 0xFE, (byte) 0xFF};
 
@@ -120,7 +120,7 @@ class PageReadTest {
     }
 
     private CompletableFuture<KvPage> read(KeySpace space, Stride stride, KvRange range, int limit) {
-        CompletableFuture<KvPage> page = new PageRead(this::ask, space, stride, range, limit).start();
+        CompletableFuture<KvPage> page = new RangeRead(this::ask, space, stride, range, limit).start();
         while (!replies.isEmpty()) {
             replies.remove().run();
         }

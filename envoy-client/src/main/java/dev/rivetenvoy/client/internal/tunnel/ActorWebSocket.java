@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rivetenvoy.client.http.WebSocket;
 import dev.rivetenvoy.client.http.WebSocketMessage;
-import dev.rivetenvoy.client.internal.http.Head;
-import dev.rivetenvoy.client.internal.loop.Tally;
+import dev.rivetenvoy.client.internal.observe.Counters;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.protocol.TunnelUp;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -18,7 +18,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What an actor holds of a WebSocket. */
-final class Socket extends Head implements WebSocket {
+final class ActorWebSocket extends ParsedRequestHead implements WebSocket {
     private static final int MAX_REASON_BYTES = 123;
     private static final int MAX_ATTACHMENT_BYTES = 64 * 1024;
     private static final byte[] NO_ATTACHMENT = new byte[0];
@@ -30,12 +30,12 @@ final class Socket extends Head implements WebSocket {
     /** The attachment as it is stored, if the socket hibernates. */
     private volatile byte[] json = NO_ATTACHMENT;
 
-    Socket(SocketTunnel tunnel, String target, Map<String, String> headers) {
+    ActorWebSocket(SocketTunnel tunnel, String target, Map<String, String> headers) {
         super(target, "/websocket", headers);
         this.tunnel = tunnel;
     }
 
-    Socket(SocketTunnel tunnel, SocketRecord record) {
+    ActorWebSocket(SocketTunnel tunnel, SocketRecord record) {
         this(tunnel, record.target(), record.headers());
         hibernates = true;
         json = record.attachment();
@@ -48,14 +48,14 @@ final class Socket extends Head implements WebSocket {
 
     @Override
     public void send(WebSocketMessage message) {
-        int limit = tunnel.host.maxMessageBytes(tunnel.named);
+        int limit = tunnel.router.maxMessageBytes(tunnel.named);
         if (message.bytes().length > limit) {
             throw new IllegalArgumentException("A WebSocket message has " + message.bytes().length
                     + " bytes, and the engine takes at most " + limit);
         }
         if (!tunnel.output.send(new TunnelUp.SocketMessage(message.bytes(), message.isBinary()))) {
-            tunnel.services.tally().count(Tally.Kind.DROPPED_SLOW_SOCKET);
-            close(1013, "ws.send_timeout");
+            tunnel.services.counters().count(Counters.Kind.DROPPED_SLOW_SOCKET);
+            close(1013, ErrorCodes.WS_SEND_TIMEOUT);
         }
     }
 

@@ -1,9 +1,9 @@
-package dev.rivetenvoy.client.internal.loop;
+package dev.rivetenvoy.client.internal.observe;
 
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /** Counts what a host drops, fences and refuses. Thread-safe. */
-public final class Tally {
+public final class Counters {
     /** The first word names the meter, and the rest is its reason. */
     public enum Kind {
         REFUSED_ACTOR_OVERLOADED,

@@ -21,7 +21,7 @@ import java.util.function.Function;
  * Reads one page of a range, in as many requests as the engine needs. The engines disagree on prefixes and on exclusive
  * ranges. Both get an inclusive range right, except that engine 2 includes its end.
  */
-final class PageRead {
+final class RangeRead {
     /** Engine 2 takes seconds over a few thousand rows. */
     private static final int MAX_ROWS = 512;
 
@@ -46,7 +46,7 @@ final class PageRead {
     private byte[] high;
     private int rows = MAX_ROWS;
 
-    PageRead(
+    RangeRead(
             Function<KvRequest, CompletableFuture<KvResponse>> engine,
             KeySpace space,
             Stride stride,

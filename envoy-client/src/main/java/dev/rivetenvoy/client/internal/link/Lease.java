@@ -1,4 +1,4 @@
-package dev.rivetenvoy.client.internal.connection;
+package dev.rivetenvoy.client.internal.link;
 
 import dev.rivetenvoy.client.internal.loop.Deadline;
 import dev.rivetenvoy.client.internal.loop.Loop;

@@ -1,9 +1,10 @@
-package dev.rivetenvoy.client.internal.http;
+package dev.rivetenvoy.client.internal.tunnel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivetenvoy.client.http.BadRequestException;
 import dev.rivetenvoy.client.http.RequestHead;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,7 +17,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** A request's target and headers, parsed only as far as a handler asks. */
-public class Head implements RequestHead {
+class ParsedRequestHead implements RequestHead {
     private static final String TOKEN_HEADER = "x-rivet-token";
     private static final String PROTOCOLS = "sec-websocket-protocol";
     private static final String TOKEN_PROTOCOL = "rivet_token.";
@@ -26,7 +27,7 @@ public class Head implements RequestHead {
     private final Map<String, String> headers;
 
     /** The prefix is what the official client puts before the path. */
-    public Head(String target, String prefix, Map<String, String> headers) {
+    public ParsedRequestHead(String target, String prefix, Map<String, String> headers) {
         this.target = target;
         this.prefix = prefix;
         this.headers = withoutToken(headers);
@@ -101,7 +102,7 @@ public class Head implements RequestHead {
             return URLDecoder.decode(text, UTF_8);
         } catch (IllegalArgumentException malformed) {
             throw new BadRequestException(
-                    400, "request.invalid_url", "The URL has a % that two hex digits do not follow", null);
+                    400, ErrorCodes.REQUEST_INVALID_URL, "The URL has a % that two hex digits do not follow", null);
         }
     }
 

@@ -1,15 +1,15 @@
 package dev.rivetenvoy.client.internal.platform;
 
-import dev.rivetenvoy.client.internal.loop.Scheduler;
+import dev.rivetenvoy.client.internal.loop.LoopDriver;
 import dev.rivetenvoy.client.spi.Platform;
 import java.util.function.Consumer;
 
 /** The loop, on a platform's event thread. */
-public final class PlatformScheduler implements Scheduler {
+public final class PlatformLoopDriver implements LoopDriver {
     private final Platform platform;
     private volatile Consumer<Throwable> onBug = bug -> {};
 
-    public PlatformScheduler(Platform platform) {
+    public PlatformLoopDriver(Platform platform) {
         this.platform = platform;
     }
 
@@ -25,7 +25,7 @@ public final class PlatformScheduler implements Scheduler {
     }
 
     @Override
-    public Scheduler.Timer schedule(long delayNanos, Runnable task) {
+    public LoopDriver.Timer schedule(long delayNanos, Runnable task) {
         return platform.schedule(delayNanos, () -> guarded(task))::close;
     }
 
