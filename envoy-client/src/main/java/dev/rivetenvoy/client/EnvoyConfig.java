@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +29,12 @@ import org.jspecify.annotations.Nullable;
  * of the same name.
  */
 public final class EnvoyConfig {
+    private static final int MIN_SECRET_LENGTH = 16;
+
     private final EngineAddress address;
     private final Supplier<Optional<String>> token;
     private final @Nullable SSLContext sslContext;
+    private final List<String> peerSecrets;
     private final Builder settings;
 
     private EnvoyConfig(Builder settings) {
@@ -51,6 +55,8 @@ public final class EnvoyConfig {
         }
         sslContext =
                 settings.trustedCertificates == null ? settings.sslContext : Trust.only(settings.trustedCertificates);
+        peerSecrets = splitSecrets(
+                settings.peerSecret != null ? settings.peerSecret : settings.environment.get("RIVET_PEER_SECRET"));
         Set<String> names = new HashSet<>();
         for (ActorType type : settings.actors) {
             if (!names.add(type.name())) {
@@ -105,6 +111,16 @@ public final class EnvoyConfig {
     /** Returns the token, if there is one. With a supplier this asks it, and so may block or throw. */
     public Optional<String> token() {
         return token.get();
+    }
+
+    /** Returns whether the token comes from a supplier. */
+    public boolean hasTokenSupplier() {
+        return settings.tokenSupplier != null;
+    }
+
+    /** Returns the secrets by which hosts know each other's actors. The first signs, and all are accepted. */
+    public List<String> peerSecrets() {
+        return peerSecrets;
     }
 
     /** Returns the pool's name. */
@@ -237,6 +253,17 @@ public final class EnvoyConfig {
         return "EnvoyConfig[" + address + "]";
     }
 
+    private static List<String> splitSecrets(@Nullable String text) {
+        List<String> secrets = text == null || text.isBlank()
+                ? List.of()
+                : Stream.of(text.split(",", -1)).map(String::strip).toList();
+        if (secrets.stream().anyMatch(secret -> secret.length() < MIN_SECRET_LENGTH)) {
+            throw new IllegalArgumentException("Each peer secret (RIVET_PEER_SECRET) must have at least "
+                    + MIN_SECRET_LENGTH + " characters, and no comma; `openssl rand -hex 32` makes one");
+        }
+        return secrets;
+    }
+
     private static void positive(String setting, Duration value) {
         if (value.compareTo(Duration.ofMillis(1)) < 0 || value.compareTo(Duration.ofDays(365)) > 0) {
             throw new IllegalArgumentException(setting + " must be from 1 ms to 365 days, not " + value);
@@ -258,6 +285,7 @@ public final class EnvoyConfig {
         private @Nullable String namespace;
         private @Nullable String token;
         private @Nullable Supplier<String> tokenSupplier;
+        private @Nullable String peerSecret;
         private @Nullable String pool;
         private @Nullable Long version;
         private boolean createPool = true;
@@ -314,6 +342,16 @@ public final class EnvoyConfig {
         public Builder token(Supplier<String> supplier) {
             tokenSupplier = requireNonNull(supplier, "token");
             token = null;
+            return this;
+        }
+
+        /**
+         * Sets the secret with which hosts prove that a call comes from one of their actors. The default is {@code
+         * RIVET_PEER_SECRET}, then none. To change it, give several with commas between: the first signs, and all are
+         * accepted.
+         */
+        public Builder peerSecret(String value) {
+            peerSecret = requireNonNull(value, "peerSecret");
             return this;
         }
 

@@ -4,6 +4,7 @@ import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.Work;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,17 @@ public interface ActorRuntime {
         ActorRuntime actor = CurrentActor.get();
         return actor != null && actor.context().holdsTurn() ? Optional.of(actor) : Optional.empty();
     }
+
+    /** Returns the actor whose code this thread is running, with the turn or without. */
+    static Optional<ActorRuntime> running() {
+        return Optional.ofNullable(CurrentActor.get());
+    }
+
+    /** Returns the thread that holds the turn now. */
+    Optional<Thread> turnHolder();
+
+    /** Returns {@link TurnListener#deadlineNanos}. */
+    OptionalLong deadlineNanos();
 
     /** Returns the context that the actor's own code sees. */
     ActorContext context();

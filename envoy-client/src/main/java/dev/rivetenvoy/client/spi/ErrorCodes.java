@@ -76,6 +76,15 @@ public final class ErrorCodes {
     /** The action ran past its timeout. */
     public static final String ACTOR_ACTION_TIMED_OUT = "actor.action_timed_out";
 
+    /** An earlier attempt of the call committed part of its work, and was then cut off. */
+    public static final String ACTOR_CALL_INTERRUPTED = "actor.call_interrupted";
+
+    /** The idempotency key was used before, for another action or other arguments. */
+    public static final String ACTOR_IDEMPOTENCY_KEY_REUSED = "actor.idempotency_key_reused";
+
+    /** The actor failed to start, and so did not begin the call. */
+    public static final String ACTOR_START_FAILED = "actor.start_failed";
+
     /** The actor's handler threw. */
     public static final String ACTOR_INTERNAL_ERROR = "actor.internal_error";
 
@@ -211,6 +220,9 @@ public final class ErrorCodes {
     /** The connection broke during the call. */
     public static final String CLIENT_CONNECTION_LOST = "client.connection_lost";
 
+    /** An actor waited for the call in a way that keeps its turn. */
+    public static final String CLIENT_TURN_HELD = "client.turn_held";
+
     /** The calling thread was interrupted. */
     public static final String CLIENT_INTERRUPTED = "client.interrupted";
 
@@ -239,6 +251,9 @@ public final class ErrorCodes {
     public static final String CLIENT_UNSUPPORTED = "client.unsupported";
 
     // Codes that the engine or the official SDK sends, and that the library acts on.
+
+    /** Engine 2 lost a new actor to a race with another creation. */
+    public static final String ACTOR_DESTROYED_DURING_CREATION = "actor.destroyed_during_creation";
 
     /** The actor ended without answering. */
     public static final String ACTOR_DROPPED_REPLY = "actor.dropped_reply";
@@ -293,6 +308,12 @@ public final class ErrorCodes {
 
     /** The pool's name is not allowed. */
     public static final String ENVOY_INVALID_POOL_NAME = "envoy.invalid_pool_name";
+
+    /** The gateway gave up waiting for the actor to start, on engine 2. */
+    public static final String GUARD_ACTOR_READY_TIMEOUT = "guard.actor_ready_timeout";
+
+    /** The gateway gave up waiting, on engine 3. */
+    public static final String GUARD_REQUEST_TIMEOUT = "guard.request_timeout";
 
     /** The request carries no token. */
     public static final String GUARD_MISSING_HEADER = "guard.missing_header";

@@ -2,6 +2,7 @@ package dev.rivetenvoy.client.spi;
 
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.Work;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a layer above this one save what a turn changed, and order other effects behind those saves. */
@@ -17,6 +18,11 @@ public interface TurnListener {
      * transaction. It may block, and its exception fails that call. Asynchronous KV calls do not come here.
      */
     default void beforeStorageEffect() {}
+
+    /** Returns when the work that runs on this thread times out, on the clock of {@link ActorRuntime#nanoTime}. */
+    default OptionalLong deadlineNanos() {
+        return OptionalLong.empty();
+    }
 
     /**
      * Carries out {@link ActorRuntime#giveUpTurn}. A layer that saves at the end of a turn overrides this to wait for that

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -202,6 +203,16 @@ final class GenerationContext implements ActorContext, ActorRuntime {
     @Override
     public <T extends @Nullable Object, E extends Exception> T giveUpTurn(Work<T, E> body) throws E {
         return turnListener.outsideTurn(this, body);
+    }
+
+    @Override
+    public Optional<Thread> turnHolder() {
+        return Optional.ofNullable(generation.mailbox().holder());
+    }
+
+    @Override
+    public OptionalLong deadlineNanos() {
+        return turnListener.deadlineNanos();
     }
 
     @Override

@@ -1,32 +1,22 @@
 package dev.rivetenvoy.client.internal.netty;
 
 import dev.rivetenvoy.client.Handle;
-import dev.rivetenvoy.client.internal.config.EngineAddress;
 import dev.rivetenvoy.client.internal.link.Disconnect;
 import dev.rivetenvoy.client.internal.link.LinkTransport;
 import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.status.ConnectionState.Phase;
 import dev.rivetenvoy.protocol.ToEnvoy;
 import dev.rivetenvoy.protocol.ToRivet;
-import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.ChannelInitializer;
-import io.netty.channel.ChannelOption;
-import io.netty.resolver.NoopAddressResolverGroup;
-import java.net.InetSocketAddress;
-import java.net.URI;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One socket to the engine, from asking for the token to its close. */
 @SuppressWarnings("FutureReturnValueIgnored") // A channel's failures come to its handler.
 final class Dial implements LinkTransport.Wire {
-    /** How long an address may take before the next is tried, if there is a next. */
-    private static final int NEXT_ADDRESS_MS = 3000;
-
     private final NettyTransport transport;
     private final LinkTransport.Events events;
     private final FrameWriter frames;
@@ -138,41 +128,23 @@ final class Dial implements LinkTransport.Wire {
 
     private void connect(Route route, int index) {
         reach(Phase.TCP);
-        URI endpoint = transport.config.endpoint();
-        InetSocketAddress address = route.addresses().get(index);
-        boolean last = index == route.addresses().size() - 1;
         EngineHandler handler = new EngineHandler(this, transport.config, transport.key, token);
-        ChannelFuture connecting = new Bootstrap()
-                .group(transport.driver.eventLoop)
-                .channelFactory(transport.driver.channels)
-                .resolver(NoopAddressResolverGroup.INSTANCE)
-                .option(ChannelOption.TCP_NODELAY, true)
-                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, last ? 0 : NEXT_ADDRESS_MS)
-                .handler(new ChannelInitializer<>() {
-                    @Override
-                    protected void initChannel(Channel made) {
-                        made.pipeline().addLast(new ChannelInboundHandlerAdapter() {
-                            @Override
-                            public void channelRead(ChannelHandlerContext context, Object bytes) {
-                                events.inputArrived();
-                                context.fireChannelRead(bytes);
-                            }
-                        });
-                        route.install(made.pipeline(), address, endpoint);
-                        handler.install(made.pipeline());
-                    }
-                })
-                .connect(
-                        route.isDirect()
-                                ? address
-                                : InetSocketAddress.createUnresolved(
-                                        EngineAddress.host(endpoint), EngineAddress.port(endpoint)));
+        ChannelFuture connecting = route.connect(transport.driver, index, transport.config.endpoint(), pipeline -> {
+            pipeline.addFirst(new ChannelInboundHandlerAdapter() {
+                @Override
+                public void channelRead(ChannelHandlerContext context, Object bytes) {
+                    events.inputArrived();
+                    context.fireChannelRead(bytes);
+                }
+            });
+            handler.install(pipeline);
+        });
         channel = connecting.channel();
         connecting.addListener(done -> {
             if (over || done.isSuccess()) {
                 return;
             }
-            if (last) {
+            if (route.isLast(index)) {
                 fail(done.cause());
             } else {
                 transport.driver.guarded(() -> connect(route, index + 1));

@@ -32,8 +32,12 @@ public final class NettyLoopDriver implements LoopDriver {
     private volatile @Nullable Thread thread;
 
     public NettyLoopDriver() {
+        this("envoy-loop");
+    }
+
+    NettyLoopDriver(String threadName) {
         ThreadFactory threads = task -> {
-            Thread made = new DefaultThreadFactory("envoy-loop", true).newThread(task);
+            Thread made = new DefaultThreadFactory(threadName, true).newThread(task);
             thread = made;
             return made;
         };

@@ -50,7 +50,7 @@ public final class NettyTransport implements LinkTransport {
     @Override
     public Handle createPool(boolean engine2, Consumer<Optional<Disconnect>> done) {
         return offLoop(
-                () -> new PoolCreator(config).create(engine2),
+                () -> PoolCreator.create(config, engine2),
                 done,
                 failure -> done.accept(Optional.of(Disconnect.failure(
                         ErrorCodes.CONNECTION_POOL_FAILED,

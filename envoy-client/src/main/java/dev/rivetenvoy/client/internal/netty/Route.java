@@ -2,10 +2,16 @@ package dev.rivetenvoy.client.internal.netty;
 
 import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.client.internal.config.EngineAddress;
+import io.netty.bootstrap.Bootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.ChannelPipeline;
 import io.netty.handler.proxy.HttpProxyHandler;
 import io.netty.handler.proxy.Socks5ProxyHandler;
 import io.netty.handler.ssl.SslHandler;
+import io.netty.resolver.NoopAddressResolverGroup;
 import java.io.IOException;
 import java.net.Authenticator;
 import java.net.InetAddress;
@@ -16,6 +22,7 @@ import java.net.URI;
 import java.security.GeneralSecurityException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
@@ -31,6 +38,9 @@ record Route(
         java.net.Proxy.Type proxy,
         @Nullable PasswordAuthentication login,
         @Nullable SSLContext tls) {
+    /** How long an address may take before the next is tried, if there is a next. */
+    private static final int NEXT_ADDRESS_MS = 3000;
+
     /** Blocks. */
     static Route find(EnvoyConfig config) throws IOException, GeneralSecurityException {
         URI endpoint = config.endpoint();
@@ -65,11 +75,34 @@ record Route(
         return new Route(addresses, proxy.type(), login, tls);
     }
 
-    boolean isDirect() {
-        return proxy == java.net.Proxy.Type.DIRECT;
+    boolean isLast(int index) {
+        return index == addresses.size() - 1;
     }
 
-    void install(ChannelPipeline pipeline, InetSocketAddress address, URI endpoint) {
+    /** Connects to one of the addresses. {@code handlers} adds its own behind those of the proxy and TLS. */
+    ChannelFuture connect(NettyLoopDriver driver, int index, URI endpoint, Consumer<ChannelPipeline> handlers) {
+        InetSocketAddress address = addresses.get(index);
+        return new Bootstrap()
+                .group(driver.eventLoop)
+                .channelFactory(driver.channels)
+                .resolver(NoopAddressResolverGroup.INSTANCE)
+                .option(ChannelOption.TCP_NODELAY, true)
+                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, isLast(index) ? 0 : NEXT_ADDRESS_MS)
+                .handler(new ChannelInitializer<>() {
+                    @Override
+                    protected void initChannel(Channel made) {
+                        install(made.pipeline(), address, endpoint);
+                        handlers.accept(made.pipeline());
+                    }
+                })
+                .connect(
+                        proxy == java.net.Proxy.Type.DIRECT
+                                ? address
+                                : InetSocketAddress.createUnresolved(
+                                        EngineAddress.host(endpoint), EngineAddress.port(endpoint)));
+    }
+
+    private void install(ChannelPipeline pipeline, InetSocketAddress address, URI endpoint) {
         if (proxy == java.net.Proxy.Type.SOCKS) {
             pipeline.addLast(
                     login == null

@@ -118,6 +118,10 @@ public final class Mailbox implements Runnable {
         }
     }
 
+    public @Nullable Thread holder() {
+        return holder;
+    }
+
     public boolean holdsTurn() {
         return Thread.currentThread().equals(holder);
     }

@@ -1,0 +1,207 @@
+package dev.rivetenvoy.client.spi;
+
+import dev.rivetenvoy.client.EnvoyConfig;
+import dev.rivetenvoy.client.Handle;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call to the engine, over as many attempts as its deadline allows. It owns the deadline, the pauses and the token,
+ * and remembers whether any attempt may have taken effect. A subclass makes the attempts and judges their answers. It
+ * holds no thread. Thread-safe, and no lock is held while an attempt is made or a result given.
+ *
+ * @param <T> the result
+ */
+public abstract class RetriedCall<T> {
+    private static final Backoff BACKOFF = Backoff.ofMillis(50, 1000);
+
+    private final CompletableFuture<T> result = new CompletableFuture<>();
+    private final EngineHttp http;
+    private final Duration timeout;
+    private final long deadlineNanos;
+
+    // Guarded by this.
+    private EngineTransport.@Nullable Exchange pending;
+    private @Nullable Handle expiry;
+    private @Nullable Handle pause;
+    private int epoch;
+    private int retries;
+    private boolean mayHaveRun;
+    private boolean over;
+
+    /** Begins to count the timeout. */
+    protected RetriedCall(EngineHttp http, Duration timeout) {
+        this.http = http;
+        this.timeout = timeout;
+        this.deadlineNanos = http.resources().nanos() + timeout.toNanos();
+    }
+
+    /** Starts the call. The future completes on a thread that must not block. */
+    public final CompletableFuture<T> start() {
+        if (http.admit(this)) {
+            synchronized (this) {
+                expiry = over ? null : http.resources().schedule(remaining().toNanos(), this::expire);
+            }
+            attempt(false);
+        }
+        return result;
+    }
+
+    /** Makes the call and waits for its end, which needs no timer. The future that it returns is done. */
+    public final CompletableFuture<T> run() {
+        if (!Thread.currentThread().isInterrupted() && http.admit(this)) {
+            attempt(true);
+        }
+        boolean interrupted = false;
+        // After the first round another thread has taken the end upon itself, and is about to give the result.
+        for (long nanos = remaining().toNanos(); !result.isDone(); nanos = timeout.toNanos()) {
+            try {
+                if (!http.resources().await(result, nanos)) {
+                    expire();
+                }
+            } catch (InterruptedException interrupt) {
+                interrupted = true;
+                abandon(NoAnswerException::interrupted);
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        return result;
+    }
+
+    /** Makes one attempt, which ends in {@link #succeed}, {@link #fail} or {@link #retry}. It may block if it is told so. */
+    protected abstract void attempt(boolean mayBlock);
+
+    /** Turns a failure into what the caller gets, given whether any attempt may have taken effect. */
+    protected abstract RuntimeException describe(RuntimeException failure, boolean mayHaveRun);
+
+    /** Runs once, just before the result is given. */
+    protected void ended(boolean mayStillRun) {}
+
+    /** Returns the time that is left. */
+    protected final Duration remaining() {
+        return Duration.ofNanos(Math.max(0, deadlineNanos - http.resources().nanos()));
+    }
+
+    /** Runs the step with the token, on another thread if a supplier could block this one. */
+    protected final void withToken(boolean mayBlock, Consumer<Optional<String>> step) {
+        EnvoyConfig config = http.config();
+        if (!mayBlock && config.hasTokenSupplier()) {
+            http.offload(() -> withToken(true, step));
+            return;
+        }
+        Optional<String> token;
+        try {
+            token = config.token();
+        } catch (RuntimeException thrown) {
+            fail(NoAnswerException.noToken(thrown));
+            return;
+        }
+        step.accept(token);
+    }
+
+    /** Sends something, unless the call is over. Until the attempt has ended, the end of the call aborts it. */
+    protected final void send(Supplier<EngineTransport.Exchange> sender) {
+        int mine;
+        synchronized (this) {
+            if (over) {
+                return;
+            }
+            mine = ++epoch;
+            pending = () -> true;
+        }
+        EngineTransport.Exchange exchange;
+        try {
+            exchange = sender.get();
+        } catch (RuntimeException unsendable) {
+            fail(unsendable);
+            return;
+        }
+        synchronized (this) {
+            if (!over) {
+                // The attempt may have ended already.
+                pending = mine == epoch ? exchange : pending;
+                return;
+            }
+        }
+        exchange.abort();
+    }
+
+    /** Notes that an attempt has ended with an unknown outcome. */
+    protected final synchronized void noteMayHaveRun() {
+        mayHaveRun = true;
+    }
+
+    /** Returns whether an attempt has ended with an unknown outcome. */
+    protected final synchronized boolean mayHaveRun() {
+        return mayHaveRun;
+    }
+
+    /** Makes another attempt after a pause, and returns true, unless the deadline would pass first. */
+    protected final synchronized boolean retry(Duration retryAfter) {
+        epoch++;
+        pending = null;
+        Duration wait = BACKOFF.delay(retries++, retryAfter, http.resources().random());
+        if (over || wait.compareTo(remaining()) >= 0) {
+            return false;
+        }
+        pause = http.resources().schedule(wait.toNanos(), () -> attempt(false));
+        return true;
+    }
+
+    /** Ends the call, unless it is over. */
+    protected final void succeed(T value) {
+        if (finish()) {
+            ended(mayHaveRun());
+            result.complete(value);
+        }
+    }
+
+    /** Ends the call, unless it is over. */
+    protected final void fail(RuntimeException failure) {
+        if (finish()) {
+            ended(mayHaveRun());
+            result.completeExceptionally(describe(failure, mayHaveRun()));
+        }
+    }
+
+    /** Gives up on the call. The reason is told whether the call may have taken effect. */
+    public final void abandon(Function<Boolean, RuntimeException> reason) {
+        if (finish()) {
+            EngineTransport.Exchange exchange;
+            synchronized (this) {
+                exchange = pending;
+            }
+            boolean sent = (exchange != null && exchange.abort()) || mayHaveRun();
+            ended(sent);
+            result.completeExceptionally(describe(reason.apply(sent), sent));
+        }
+    }
+
+    private void expire() {
+        abandon(sent -> NoAnswerException.timeout(timeout, sent));
+    }
+
+    private boolean finish() {
+        synchronized (this) {
+            if (over) {
+                return false;
+            }
+            over = true;
+            if (expiry != null) {
+                expiry.close();
+            }
+            if (pause != null) {
+                pause.close();
+            }
+        }
+        http.forget(this);
+        return true;
+    }
+}
