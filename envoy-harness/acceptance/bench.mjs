@@ -6,6 +6,7 @@
 // request and microseconds on a WebSocket message, so HTTP rates say little about a host: read its
 // CPU time per operation. Each figure is the median over the rounds, after a warm-up of the same
 // length as all rounds together. JAVA_HOME chooses the JDK. Exits 1 if a goal is missed.
+import { randomUUID } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import http from "node:http";
 import { parseArgs } from "node:util";
@@ -91,7 +92,49 @@ async function echoAction(room, cleanups) {
 
 const visitAction = async (room, cleanups) => (await joinRoom(room, cleanups)).call("visit", NO_ARGUMENTS);
 
+/** CBOR for small whole numbers, ASCII text, arrays and objects. */
+function cbor(value) {
+  const head = (type, n) => Buffer.from([(type << 5) | 25, n >> 8, n & 255]);
+  if (typeof value === "number") return head(0, value);
+  if (typeof value === "string") return Buffer.concat([head(3, value.length), Buffer.from(value)]);
+  if (Array.isArray(value)) return Buffer.concat([head(4, value.length), ...value.map(cbor)]);
+  return Buffer.concat([head(5, Object.keys(value).length), ...Object.entries(value).flat().map(cbor)]);
+}
+
+/** A POST to a typed actor. Gives the body of a successful answer. */
+function post({ base }, path, encoding, body) {
+  return new Promise((resolve, reject) => {
+    const pending = http.request(base + path, { method: "POST", agent, headers: { "x-rivet-encoding": encoding } }, (response) => {
+      let answer = "";
+      response.setEncoding("latin1").on("data", (chunk) => (answer += chunk)).on("error", reject);
+      response.on("end", () => (response.statusCode < 300 ? resolve(answer) : reject(new Error(`${path}: ${answer}`))));
+    });
+    pending.on("error", reject).end(body);
+  });
+}
+
+const act = async (actor, name) => JSON.parse(await post(actor, `/action/${name}`, "json", '{"args":[]}')).output;
+
+const depositAction = async (account, cleanups) => (await joinRoom(account, cleanups)).call("deposit", cbor([row, 1]));
+
+/** Two accounts (account-actor.md): a connection to the first, and the second with its key. */
+async function twoAccounts(pool, cleanups) {
+  const key = randomUUID();
+  const [from, to] = [await createProbe(engine, { pool, name: "account" }), await createProbe(engine, { pool, name: "account", key })];
+  return { from: await joinRoom(from, cleanups), to, key };
+}
+
+async function askAction(pool, cleanups) {
+  const { from, to, key } = await twoAccounts(pool, cleanups);
+  await (await joinRoom(to, cleanups)).call("deposit", cbor(["first", 7]))();
+  const ask = from.call("ask", cbor([key, 50]));
+  return async () => {
+    if ((await ask()).at(-1) !== 7) throw new Error("wrong balance");
+  };
+}
+
 // `lane` prepares one concurrent caller and returns its operation. Each has its own actor, unless `oneActor` is set.
+// With `actor: null` it is given the host's pool instead, and makes its own. An operation counts `weight` times.
 const workloads = [
   { name: "ping", lanes: 1, lane: (probe) => () => ping(probe) },
   { name: "ping-x32", lanes: 32, lane: (probe) => () => ping(probe) },
@@ -179,9 +222,31 @@ const workloads = [
       return () => Promise.all([shout(), ...listeners.map((listener) => listener.event().then(assertEndsInRow))]);
     },
   },
+  { name: "turn-sql-x8", actor: "account", lanes: 8, lane: depositAction },
+  { name: "turn-sql-hot", actor: "account", lanes: 32, oneActor: true, lane: depositAction },
+  { name: "call", actor: null, lanes: 1, weight: 50, lane: askAction },
+  { name: "call-x8", actor: null, lanes: 8, weight: 50, lane: askAction },
+  {
+    name: "message-x4", // A hundred transfers, until the last has arrived.
+    actor: null,
+    lanes: 4,
+    weight: 100,
+    async lane(pool, cleanups) {
+      const { from, to, key } = await twoAccounts(pool, cleanups);
+      const transfer = from.call("transfer", cbor([key, row, 1]));
+      let sent = 0;
+      return async () => {
+        for (let i = 0; i < 100; i++) await transfer();
+        sent += 100;
+        for (const deadline = Date.now() + 120_000; (await act(to, "balance")) !== sent; await sleep(5)) {
+          if (Date.now() > deadline) throw new Error("transfers were lost or repeated");
+        }
+      };
+    },
+  },
 ];
 
-async function round(engine, host, operations, seconds) {
+async function round(engine, host, operations, seconds, { weight = 1 }) {
   const latencies = [];
   const [cpuBefore, engineBefore] = [host.cpuMs(), engine.cpuMs()];
   const start = performance.now();
@@ -189,33 +254,34 @@ async function round(engine, host, operations, seconds) {
     for (let now = start; now < start + seconds * 1000; ) {
       const own = await operation();
       const end = performance.now();
-      latencies.push(typeof own === "number" ? own : end - now);
+      latencies.push((typeof own === "number" ? own : end - now) / weight);
       now = end;
     }
   }));
+  const [count, elapsed] = [latencies.length * weight, performance.now() - start];
   return {
-    "ops/s": (latencies.length * 1000) / (performance.now() - start),
+    "ops/s": (count * 1000) / elapsed,
     "p50 ms": quantile(latencies, 0.5),
     "p99 ms": quantile(latencies, 0.99),
-    "host cpu us/op": ((host.cpuMs() - cpuBefore) * 1000) / latencies.length,
-    "engine cpu us/op": ((engine.cpuMs() - engineBefore) * 1000) / latencies.length,
+    "host cpu us/op": ((host.cpuMs() - cpuBefore) * 1000) / count,
+    "engine cpu us/op": ((engine.cpuMs() - engineBefore) * 1000) / count,
   };
 }
 
-async function measure(engine, hosts, { actor = "probe", lanes, oneActor, lane }) {
+async function measure(engine, hosts, { actor = "probe", lanes, oneActor, lane, ...counting }) {
   const cleanups = [];
   const runs = [];
   for (const { name, host } of hosts) {
     const operations = [];
     let target;
     for (let i = 0; i < lanes; i++) {
-      if (!target || !oneActor) target = await createProbe(engine, { pool: name, name: actor });
+      if (!target || !oneActor) target = actor ? await createProbe(engine, { pool: name, name: actor }) : name;
       operations.push(await lane(target, cleanups));
     }
-    await round(engine, host, operations, SECONDS * ROUNDS);
+    await round(engine, host, operations, SECONDS * ROUNDS, counting);
     runs.push({ name, host, operations, rounds: [] });
   }
-  for (let i = 0; i < ROUNDS; i++) for (const run of runs) run.rounds.push(await round(engine, run.host, run.operations, SECONDS));
+  for (let i = 0; i < ROUNDS; i++) for (const run of runs) run.rounds.push(await round(engine, run.host, run.operations, SECONDS, counting));
   cleanups.forEach((cleanup) => cleanup());
   const medians = (rounds) => Object.fromEntries(Object.keys(rounds[0]).map((key) => [key, quantile(rounds.map((r) => r[key]), 0.5)]));
   return Object.fromEntries(runs.map(({ name, rounds }) => [name, medians(rounds)]));
@@ -243,15 +309,21 @@ async function connect(engine, name) {
   return { name, host, figures: { "connect ms": performance.now() - start, "rss MiB": host.rss() } };
 }
 
-// Bare KV puts from eight actors run at only 2 to 2.6 times the peer's durable-x8 rate.
-const RATE_GOALS = { "sql-read-x500": 2, "sql-insert-x1000": 2, "action-x32": 2, "action-hot": 2, "durable-hot": 2, "durable-x8": 1.5 };
+// Where no rate is named, the engine sets it.
+const RATE_GOALS = {
+  "action-x32": 2, "action-hot": 2, "durable-hot": 2, "durable-x8": 1.5, "sql-read-x500": 4, "sql-insert-x1000": 3,
+  "turn-sql-x8": 2, "turn-sql-hot": 4, call: 20, "call-x8": 50, "message-x4": 10,
+};
+// These run too seldom for the JIT compiler to be paid off.
+const COLD = ["wake-sql-8m", "create"];
 
 /** The bound that this project aims for, as a ratio to the peer's figure. Where the aim is "no worse" it allows for noise:
  * the peer against itself has differed by a fifth. */
 function goal(workload, figure) {
-  if (workload === "wake-sql-8m") return figure === "p50 ms" ? { atMost: 1.25 } : undefined;
-  if (figure === "host cpu us/op") return { atMost: 0.5 };
-  if (figure === "rss KiB/actor") return { atMost: 0.25 };
+  if (figure === "connect ms") return { atMost: 1.5 };
+  if (figure === "host cpu us/op") return { atMost: COLD.includes(workload) ? 0.5 : 0.3 };
+  if (figure === "rss KiB/actor") return { atMost: 0.1 };
+  if (workload === "wake-sql-8m") return figure === "p50 ms" ? { atMost: 1 } : undefined;
   if (figure === "ops/s") return { atLeast: RATE_GOALS[workload] ?? 0.8 };
 }
 

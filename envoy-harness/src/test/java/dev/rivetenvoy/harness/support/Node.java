@@ -1,10 +1,13 @@
 package dev.rivetenvoy.harness.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rivetenvoy.devkit.LocalEngine;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -14,8 +17,6 @@ import java.util.Map;
 /** Runs scripts against the official JavaScript packages, which are installed on first use. */
 public final class Node {
     public static final Path FOLDER = Path.of("target", "node").toAbsolutePath();
-
-    private static boolean installed;
 
     private Node() {}
 
@@ -41,24 +42,25 @@ public final class Node {
     }
 
     private static synchronized void install() throws IOException, InterruptedException {
-        if (!installed) {
-            Files.createDirectories(FOLDER);
-            for (String file : List.of("package.json", "peer/host.mjs", "peer/probe.mjs", "peer/room.mjs")) {
-                Files.copy(
-                        Path.of("acceptance", file),
-                        FOLDER.resolve(Path.of(file).getFileName()),
-                        StandardCopyOption.REPLACE_EXISTING);
+        Files.createDirectories(FOLDER);
+        // Several test JVMs share the folder. One that finds it ready must leave it alone, as another may be using it.
+        try (FileChannel lock = FileChannel.open(FOLDER.resolve("lock"), CREATE, WRITE)) {
+            lock.lock();
+            Path installed = FOLDER.resolve("installed");
+            for (String file : List.of("package.json", "peer/host.mjs", "peer/account.mjs", "peer/probe.mjs", "peer/room.mjs")) {
+                Path source = Path.of("acceptance", file);
+                Path copy = FOLDER.resolve(source.getFileName());
+                if (!Files.exists(copy) || Files.mismatch(source, copy) >= 0) {
+                    Files.deleteIfExists(installed);
+                    Files.copy(source, copy, StandardCopyOption.REPLACE_EXISTING);
+                }
             }
-            Map.Entry<Integer, String> npm = finish(new ProcessBuilder(
-                    "npm",
-                    "install",
-                    "--prefer-offline",
-                    "--no-audit",
-                    "--no-fund",
-                    "--no-package-lock",
-                    "typescript@7.1.2"));
-            assertThat(npm.getKey()).as(npm.getValue()).isZero();
-            installed = true;
+            if (!Files.exists(installed)) {
+                Map.Entry<Integer, String> npm = finish(new ProcessBuilder(
+                        "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", "--no-save", "--no-package-lock", "typescript@7.1.2"));
+                assertThat(npm.getKey()).as(npm.getValue()).isZero();
+                Files.createFile(installed);
+            }
         }
     }
 
