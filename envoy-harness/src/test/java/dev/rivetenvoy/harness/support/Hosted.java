@@ -44,6 +44,11 @@ public final class Hosted implements AutoCloseable {
 
     private final Supplier<ActorType.SqlMode> mode;
 
+    /** Creates an actor of a type that the settings added. */
+    public RemoteActor create(String name) {
+        return new Gateway(engine).create(pool, name);
+    }
+
     /** Returns the context of the running generation, waking the actor if need be. */
     public ActorContext context() {
         if (context == null || context.isStopping()) {
