@@ -39,9 +39,6 @@
     <slf4j.version>2.0.20</slf4j.version>
     <spring-boot.version>3.5.16</spring-boot.version>
     <spring-boot4.version>4.2.1</spring-boot4.version>
-    <engine.reruns>0</engine.reruns>
-    <!-- Modules whose tests use a real engine set this to engine.reruns. -->
-    <test.reruns>0</test.reruns>
     <junit.version>6.1.3</junit.version>
     <!-- Test JVMs are short-lived: the optimising compiler would cost more than it saves. -->
     <argLine>-XX:TieredStopAtLevel=1</argLine>
@@ -142,7 +139,6 @@
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
-            <rerunFailingTestsCount>${test.reruns}</rerunFailingTestsCount>
             <properties>
               <configurationParameters>junit.jupiter.execution.timeout.default = 5 m</configurationParameters>
             </properties>

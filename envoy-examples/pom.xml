@@ -14,7 +14,6 @@
 
   <properties>
     <module.name>dev.rivetenvoy.examples</module.name>
-    <test.reruns>${engine.reruns}</test.reruns>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>

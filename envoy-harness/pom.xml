@@ -14,7 +14,9 @@
 
   <properties>
     <module.name>dev.rivetenvoy.harness</module.name>
-    <test.reruns>${engine.reruns}</test.reruns>
+    <!-- These tests spend most of their time waiting for timers. The slowest classes sort last, so they start first. -->
+    <forkCount>3</forkCount>
+    <surefire.runOrder>reversealphabetical</surefire.runOrder>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>

@@ -14,7 +14,6 @@
 
   <properties>
     <module.name>dev.rivetenvoy.spring</module.name>
-    <test.reruns>${engine.reruns}</test.reruns>
   </properties>
 
   <dependencies>

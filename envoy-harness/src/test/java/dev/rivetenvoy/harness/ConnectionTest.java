@@ -16,6 +16,7 @@ import dev.rivetenvoy.harness.probe.Probe;
 import dev.rivetenvoy.harness.support.Engines;
 import dev.rivetenvoy.harness.support.Gateway;
 import dev.rivetenvoy.harness.support.RemoteActor;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -26,6 +27,7 @@ import java.net.SocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
 import java.security.KeyStore;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -119,7 +121,7 @@ class ConnectionTest {
 
     private void assertServes(EnvoyConfig.Builder config) {
         try (EnvoyClient envoy = EnvoyClient.start(config.build())) {
-            envoy.started().orTimeout(30, TimeUnit.SECONDS).join();
+            envoy.started().orTimeout(1, TimeUnit.MINUTES).join();
             assertThat(new Gateway(engine)
                             .create(pool, "probe")
                             .text("/bytes?n=3000000")
@@ -131,8 +133,8 @@ class ConnectionTest {
 
     private static String firstFailure(EnvoyConfig.Builder config) {
         try (EnvoyClient envoy = EnvoyClient.start(config.build())) {
-            String failure = await().until(
-                            () -> envoy.diagnostics().connection().lastFailure(), Optional::isPresent)
+            String failure = await().atMost(Duration.ofMinutes(1))
+                    .until(() -> envoy.diagnostics().connection().lastFailure(), Optional::isPresent)
                     .orElseThrow();
             assertThat(envoy.started()).isNotDone();
             return failure;
@@ -161,12 +163,12 @@ class ConnectionTest {
         try (ServerSocket proxy = front(new ServerSocket(0, 50, InetAddress.getLoopbackAddress()), client -> {
             StringBuilder head = new StringBuilder();
             while (head.indexOf("\r\n\r\n") < 0) {
-                head.append((char) client.getInputStream().read());
+                head.append((char) new DataInputStream(client.getInputStream()).readByte());
             }
             tunnels.add(head.toString());
-            client.getOutputStream()
-                    .write((tunnels.size() == 1 ? "HTTP/1.1 502 No\r\n\r\n" : "HTTP/1.1 200 OK\r\n\r\n")
-                            .getBytes(US_ASCII));
+            // Without its length the refusal would never end, and the host would wait for its deadline.
+            String answer = tunnels.size() == 1 ? "502 No\r\ncontent-length: 0" : "200 OK";
+            client.getOutputStream().write(("HTTP/1.1 " + answer + "\r\n\r\n").getBytes(US_ASCII));
         })) {
             ProxySelector.setDefault(new ProxySelector() {
                 @Override

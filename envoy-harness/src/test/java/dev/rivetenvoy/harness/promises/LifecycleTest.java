@@ -155,8 +155,8 @@ class LifecycleTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aStartThatThrowsOrOverrunsKeepsTheData(boolean overruns) {
-        RemoteActor actor = stage.with(config -> config.startTimeout(Duration.ofSeconds(2)))
-                .start(Recorder::new);
+        RemoteActor actor =
+                stage.with(config -> config.startTimeout(Duration.ofSeconds(2))).start(Recorder::new);
         ActorContext first = contextOf(actor);
         nextStart.set(() -> {
             stage.log.add("bad start");

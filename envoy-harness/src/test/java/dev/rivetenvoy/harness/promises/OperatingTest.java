@@ -78,8 +78,8 @@ class OperatingTest {
     void aSilentEngineIsSuspectAndThenCostsTheLease() {
         CompletableFuture<ActorContext> started = new CompletableFuture<>();
         MeterRegistry meters = new SimpleMeterRegistry();
-        RemoteActor actor = stage.with(config -> config.meterRegistry(meters)
-                        .statusListener(status -> stage.log.add(status.name())))
+        RemoteActor actor = stage.with(
+                        config -> config.meterRegistry(meters).statusListener(status -> stage.log.add(status.name())))
                 .start(context -> {
                     started.complete(context);
                     return new Probe(context);
@@ -97,7 +97,10 @@ class OperatingTest {
         stage.hosted().link.stall();
         stage.awaitLogged("interrupted");
         assertThat(stage.log).containsSubsequence("SUSPECT", "interrupted");
-        assertThat(meters.get("rivet.fenced").tag("reason", "lost_lease").functionCounter().count())
+        assertThat(meters.get("rivet.fenced")
+                        .tag("reason", "lost_lease")
+                        .functionCounter()
+                        .count())
                 .isPositive();
         stage.hosted().link.resume();
         assertThatThrownBy(() -> old.kv().put("note", "too late")).isInstanceOf(StorageException.class);
@@ -173,8 +176,8 @@ class OperatingTest {
                 return type.cast(new String(json, UTF_8) + "?");
             }
         };
-        RemoteActor actor = stage.with(config -> config.jsonCodec(shouting)
-                        .executor(task -> new Thread(task, "mine").start()))
+        RemoteActor actor = stage.with(
+                        config -> config.jsonCodec(shouting).executor(task -> new Thread(task, "mine").start()))
                 .serve((context, request) -> Response.json(
                         request.json(String.class) + Thread.currentThread().getName()));
         assertThat(actor.post("/", "whose").body()).isEqualTo("whose?mine!");
@@ -198,7 +201,10 @@ class OperatingTest {
         try (EnvoyClient envoy = EnvoyClient.start(
                 engine.config().pool(Engines.newPool()).createPool(false).build())) {
             eventually()
-                    .untilAsserted(() -> assertThat(envoy.diagnostics().connection().lastFailure().orElse(""))
+                    .untilAsserted(() -> assertThat(envoy.diagnostics()
+                                    .connection()
+                                    .lastFailure()
+                                    .orElse(""))
                             .contains("pool.not_found"));
             assertThat(envoy.health().ready()).isFalse();
         }
@@ -206,7 +212,8 @@ class OperatingTest {
 
     @Test
     void aPoolNameThatTheEngineRefusesFailsTheStart() {
-        try (EnvoyClient envoy = EnvoyClient.start(engine.config().pool("My_Pool").build())) {
+        try (EnvoyClient envoy =
+                EnvoyClient.start(engine.config().pool("My_Pool").build())) {
             assertThatThrownBy(envoy.started()::join).hasMessageContaining("envoy.invalid_pool_name");
             assertThat(envoy.health()).isEqualTo(new Health(false, false, Status.FAILED));
         }

@@ -48,8 +48,7 @@ final class Stage implements AutoCloseable {
     }
 
     RemoteActor start(ActorType type) {
-        hosted = new Hosted(
-                engine, () -> ActorType.SqlMode.AUTO, config -> settings.apply(config.actor(type)));
+        hosted = new Hosted(engine, () -> ActorType.SqlMode.AUTO, config -> settings.apply(config.actor(type)));
         return hosted.create(type.name());
     }
 

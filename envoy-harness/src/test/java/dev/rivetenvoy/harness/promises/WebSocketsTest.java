@@ -49,8 +49,8 @@ class WebSocketsTest {
                     socket.send("refused " + (catchThrowable(() -> socket.attach("x".repeat(70_000))) != null));
                 default ->
                     context.webSockets()
-                            .forEach(each -> each.send(socket.attachment(String.class).orElseThrow() + " at "
-                                    + socket.path() + ": " + message.text()));
+                            .forEach(each -> each.send(socket.attachment(String.class)
+                                            .orElseThrow() + " at " + socket.path() + ": " + message.text()));
             }
         }
 

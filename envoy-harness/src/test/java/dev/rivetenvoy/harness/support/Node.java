@@ -47,7 +47,8 @@ public final class Node {
         try (FileChannel lock = FileChannel.open(FOLDER.resolve("lock"), CREATE, WRITE)) {
             lock.lock();
             Path installed = FOLDER.resolve("installed");
-            for (String file : List.of("package.json", "peer/host.mjs", "peer/account.mjs", "peer/probe.mjs", "peer/room.mjs")) {
+            for (String file :
+                    List.of("package.json", "peer/host.mjs", "peer/account.mjs", "peer/probe.mjs", "peer/room.mjs")) {
                 Path source = Path.of("acceptance", file);
                 Path copy = FOLDER.resolve(source.getFileName());
                 if (!Files.exists(copy) || Files.mismatch(source, copy) >= 0) {
@@ -57,7 +58,14 @@ public final class Node {
             }
             if (!Files.exists(installed)) {
                 Map.Entry<Integer, String> npm = finish(new ProcessBuilder(
-                        "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", "--no-save", "--no-package-lock", "typescript@7.1.2"));
+                        "npm",
+                        "install",
+                        "--prefer-offline",
+                        "--no-audit",
+                        "--no-fund",
+                        "--no-save",
+                        "--no-package-lock",
+                        "typescript@7.1.2"));
                 assertThat(npm.getKey()).as(npm.getValue()).isZero();
                 Files.createFile(installed);
             }
