@@ -84,7 +84,10 @@ public interface ActorContext {
     /** Runs a task in a turn after a delay. The timer is not durable, keeps nothing awake, and ends when the actor stops. */
     Handle after(Duration delay, Task task);
 
-    /** Like {@link #after}, but again and again, each time {@code period} after the task's last run ended. */
+    /**
+     * Like {@link #after}, but at a fixed rate: once in each {@code period}, however long the task takes. Ticks that were
+     * missed while the actor was busy or paused are not made up for.
+     */
     Handle every(Duration period, Task task);
 
     /**
@@ -96,8 +99,9 @@ public interface ActorContext {
     void post(Task task);
 
     /**
-     * Runs a task beside the actor, with no turn. It keeps the actor awake, and is interrupted when the actor stops or the
-     * handle is closed. Its exception is logged.
+     * Runs a task beside the actor, with no turn. It keeps the actor awake, and its exception is logged. Closing the handle
+     * interrupts it, and so does a stop. In a drain it first gets the time that open requests get, and {@link
+     * #isStopping} tells it to finish.
      *
      * @throws EnvoyException {@code host.overloaded} if the host has no thread to spare, {@code actor.stopped} if the
      *     actor is stopping

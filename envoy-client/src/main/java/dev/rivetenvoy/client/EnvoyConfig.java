@@ -153,6 +153,11 @@ public final class EnvoyConfig {
         return List.copyOf(settings.statusListeners);
     }
 
+    /** Returns what runs on a pooled thread between two pieces of work. */
+    public List<Runnable> threadCleanups() {
+        return List.copyOf(settings.threadCleanups);
+    }
+
     /** Returns the application's executor for actor code. */
     public Optional<Executor> executor() {
         return Optional.ofNullable(settings.executor);
@@ -281,6 +286,7 @@ public final class EnvoyConfig {
         private final Map<String, String> environment;
         private List<ActorType> actors = new ArrayList<>();
         private List<Consumer<Status>> statusListeners = new ArrayList<>();
+        private List<Runnable> threadCleanups = new ArrayList<>();
         private @Nullable String endpoint;
         private @Nullable String namespace;
         private @Nullable String token;
@@ -402,6 +408,16 @@ public final class EnvoyConfig {
         /** Adds a listener that hears every change of status from the first: in order, and never on the loop. */
         public Builder statusListener(Consumer<Status> listener) {
             statusListeners.add(requireNonNull(listener, "statusListener"));
+            return this;
+        }
+
+        /**
+         * Adds a step that clears a framework's or the application's thread-locals. Actors share threads, so it runs on
+         * each between any two pieces of work, and must be quick. The MDC, the interrupt flag, the context class loader
+         * and the current observation are reset without it.
+         */
+        public Builder threadCleanup(Runnable cleanup) {
+            threadCleanups.add(requireNonNull(cleanup, "threadCleanup"));
             return this;
         }
 
@@ -536,6 +552,7 @@ public final class EnvoyConfig {
                 Builder copy = (Builder) clone();
                 copy.actors = new ArrayList<>(actors);
                 copy.statusListeners = new ArrayList<>(statusListeners);
+                copy.threadCleanups = new ArrayList<>(threadCleanups);
                 return copy;
             } catch (CloneNotSupportedException impossible) {
                 throw new AssertionError(impossible);

@@ -36,7 +36,7 @@ public final class DefaultEnvoyClient implements EnvoyClient {
     private DefaultEnvoyClient(EnvoyConfig config, HostResources resources) {
         this.resources = resources;
         core = resources.newCore(config);
-        loop = core.services.loop();
+        loop = core.loop;
     }
 
     public static EnvoyClient start(EnvoyConfig config) {
@@ -80,7 +80,7 @@ public final class DefaultEnvoyClient implements EnvoyClient {
     @Override
     public void close() {
         shutdown();
-        core.services.dispatcher().aboutToBlock();
+        core.dispatcher.aboutToBlock();
         try {
             resources.await(stopped);
             resources.awaitRelease();
@@ -146,7 +146,7 @@ public final class DefaultEnvoyClient implements EnvoyClient {
 
     @Override
     public String toString() {
-        return "EnvoyClient[" + core.services.config() + ", " + status() + "]";
+        return "EnvoyClient[" + core.config + ", " + status() + "]";
     }
 
     private void cleanUpAtEnd() {
@@ -154,7 +154,7 @@ public final class DefaultEnvoyClient implements EnvoyClient {
                 core.ended.handle((done, thrown) -> Optional.ofNullable(thrown)).join();
         try {
             resources.close();
-            core.services.shared().close();
+            core.shared.close();
             core.sql.close();
             core.meters.close();
             removeExitHook();

@@ -3,8 +3,13 @@ package dev.rivetenvoy.client.internal;
 import dev.rivetenvoy.client.ActorType;
 import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.client.EnvoyException;
+import dev.rivetenvoy.client.internal.actor.ActorServices;
 import dev.rivetenvoy.client.internal.actor.Actors;
 import dev.rivetenvoy.client.internal.actor.Journal;
+import dev.rivetenvoy.client.internal.actor.LocalCallLimits;
+import dev.rivetenvoy.client.internal.actor.SharedObjects;
+import dev.rivetenvoy.client.internal.engine.EngineLimits;
+import dev.rivetenvoy.client.internal.engine.EngineProfile;
 import dev.rivetenvoy.client.internal.link.EngineLink;
 import dev.rivetenvoy.client.internal.link.LinkTransport;
 import dev.rivetenvoy.client.internal.link.Outbox;
@@ -16,19 +21,20 @@ import dev.rivetenvoy.client.internal.loop.LoopDriver;
 import dev.rivetenvoy.client.internal.observe.Counters;
 import dev.rivetenvoy.client.internal.observe.Meters;
 import dev.rivetenvoy.client.internal.observe.Tracing;
-import dev.rivetenvoy.client.internal.shared.Services;
-import dev.rivetenvoy.client.internal.shared.SharedObjects;
 import dev.rivetenvoy.client.internal.sql.SqlSupport;
 import dev.rivetenvoy.client.internal.storage.StorageCalls;
+import dev.rivetenvoy.client.internal.tunnel.ActorTunnels;
+import dev.rivetenvoy.client.internal.tunnel.TunnelRouter;
+import dev.rivetenvoy.client.internal.tunnel.TunnelServices;
 import dev.rivetenvoy.client.internal.turn.Dispatcher;
 import dev.rivetenvoy.client.internal.turn.Futures;
+import dev.rivetenvoy.client.internal.turn.ThreadCleaner;
 import dev.rivetenvoy.client.internal.turn.Threads;
 import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.status.Diagnostics;
 import dev.rivetenvoy.client.status.Status;
 import dev.rivetenvoy.protocol.ToEnvoy;
 import dev.rivetenvoy.protocol.ToRivet;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.random.RandomGenerator;
@@ -37,7 +43,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A client, without its threads and sockets: joins the connection to actors, storage and tunnels, and runs the shutdown.
+ * A host without its threads and sockets. It joins the engine link to actors, storage and tunnels, and runs the shutdown.
  * Belongs to the loop, unless a member says otherwise.
  */
 public final class HostCore implements EngineLink.Listener {
@@ -45,20 +51,11 @@ public final class HostCore implements EngineLink.Listener {
 
     private static final String SHUT_DOWN = "its host shut down";
 
-    /**
-     * At Stopping, engine 2 tries to move every actor that is not yet asleep, and with no other host it then leaves the actor
-     * unreachable for minutes. So there the actors get this long to fall asleep first.
-     */
-    private static final Duration SLEEP_FIRST = Duration.ofMillis(1500);
-
-    /** Until the engine has acted on Stopping it places actors here, and those would wait out the lost threshold. */
-    private static final Duration LATE_STARTS = Duration.ofMillis(100);
-
-    /** Engine 3 can drop events that a close follows at once, and their actors then wait out the lost threshold. Engine 2 seldom acknowledges. */
-    private static final Duration LAST_ACKS = Duration.ofMillis(500);
-
     // These are thread-safe.
-    final Services services;
+    final EnvoyConfig config;
+    final Loop loop;
+    final Dispatcher dispatcher;
+    final SharedObjects shared = new SharedObjects();
     final StatusBoard status;
     final SqlSupport sql;
     final Meters meters;
@@ -71,7 +68,11 @@ public final class HostCore implements EngineLink.Listener {
 
     final Actors actors;
 
-    private final Loop loop;
+    private final EngineProfile engine = new EngineProfile();
+    private final Counters counters = new Counters();
+    private final Outbox outbox;
+    private final TunnelServices tunnelServices;
+    private final TunnelRouter tunnels;
     private final EngineLink link;
     private final Journal journal;
     private final StorageCalls storage;
@@ -90,29 +91,39 @@ public final class HostCore implements EngineLink.Listener {
     /** From any thread. Nothing happens before {@link #start}. */
     public HostCore(
             EnvoyConfig config, LoopDriver driver, LinkTransport transport, Threads threads, RandomGenerator random) {
+        this.config = config;
         loop = new Loop(driver);
         link = new ReconnectingLink(config, loop, transport, random, this);
-        Dispatcher dispatcher = new Dispatcher(loop, threads, config.maxThreads());
-        long bytes = config.maxBufferedBytes();
-        services = new Services(
-                config,
+        outbox = new Outbox(loop, link);
+        dispatcher = new Dispatcher(
                 loop,
-                new Outbox(loop, link),
+                threads,
+                new ThreadCleaner(config.observationRegistry(), config.threadCleanups()),
+                config.maxThreads());
+        status = new StatusBoard(dispatcher, config.statusListeners());
+        meters = new Meters(config);
+        Tracing tracing = new Tracing(config.observationRegistry());
+        journal = new Journal(loop, outbox);
+        flushJournal = journal::flush;
+        storage = new StorageCalls(config, loop, outbox, counters, tracing, meters.storageObserver());
+        sql = new SqlSupport(config);
+        long bytes = config.maxBufferedBytes();
+        tunnelServices = new TunnelServices(
+                config,
+                engine,
+                loop,
+                outbox,
                 dispatcher,
-                new Counters(),
-                new Tracing(config.observationRegistry()),
+                counters,
+                tracing,
                 config.jsonCodec().orElseGet(JacksonJson::new),
                 new ByteBudget(bytes),
                 new ByteBudget(bytes / 2),
-                new ByteBudget(bytes / 2),
-                new SharedObjects());
-        status = new StatusBoard(dispatcher, config.statusListeners());
-        meters = new Meters(config);
-        journal = new Journal(services);
-        flushJournal = journal::flush;
-        storage = new StorageCalls(services, meters.storageObserver());
-        sql = new SqlSupport(config);
-        actors = new Actors(services, journal, storage, sql);
+                new ByteBudget(bytes / 2));
+        tunnels = new TunnelRouter(tunnelServices, this::tunnelsOf);
+        LocalCallLimits localCallLimits = new LocalCallLimits(config, dispatcher, counters, link::holdsLease);
+        actors = new Actors(new ActorServices(
+                config, engine, loop, dispatcher, counters, journal, storage, sql, tunnels, localCallLimits, shared));
         config.actors().forEach(actors::register);
         drainDeadline = new Deadline(loop, () -> {
             LOG.warn(
@@ -128,7 +139,7 @@ public final class HostCore implements EngineLink.Listener {
 
     /** From any thread. */
     public void start() {
-        meters.bind(loop, services.counters(), this::diagnostics);
+        meters.bind(loop, counters, this::diagnostics);
         loop.post(link::start);
     }
 
@@ -137,7 +148,7 @@ public final class HostCore implements EngineLink.Listener {
         actors.register(type);
         loop.post(() -> {
             greetingOutdated = true;
-            services.outbox().send(actors.announcement());
+            outbox.send(actors.announcement());
             actors.typesChanged();
         });
     }
@@ -149,14 +160,14 @@ public final class HostCore implements EngineLink.Listener {
     public void shutdown() {
         if (!draining && !closing) {
             draining = true;
-            if (actors.size() > 0 && actors.tunnels().hasSeenUnnamed()) {
-                lateStarts.set(SLEEP_FIRST);
+            if (actors.size() > 0 && engine.mustSleepBeforeStopping()) {
+                lateStarts.set(EngineLimits.SLEEP_BEFORE_STOPPING);
             } else {
                 announceDrain();
             }
             actors.drain();
             status.set(Status.DRAINING);
-            drainDeadline.set(services.config().drainTimeout());
+            drainDeadline.set(config.drainTimeout());
         }
     }
 
@@ -169,10 +180,10 @@ public final class HostCore implements EngineLink.Listener {
             drainDeadline.cancel();
             try {
                 actors.abortAll(SHUT_DOWN);
-                services.outbox().pump(flushJournal);
+                outbox.pump(flushJournal);
             } finally {
-                lastAcks.set(LAST_ACKS);
-                closeIfHeard();
+                lastAcks.set(EngineLimits.LAST_ACKS);
+                closeOnceEventsAreAcknowledged();
             }
         }
     }
@@ -202,15 +213,15 @@ public final class HostCore implements EngineLink.Listener {
                 status.get(),
                 link.state(),
                 actors.size(),
-                actors.tunnels().requests(),
-                actors.tunnels().sockets(),
+                tunnels.requests(),
+                tunnels.sockets(),
                 storage.size(),
                 journal.retainedEvents(),
                 journal.size(),
-                services.dispatcher().queued(),
-                services.dispatcher().runners(),
-                services.inbound().used(),
-                services.responses().used() + services.messages().used());
+                dispatcher.queued(),
+                dispatcher.runners(),
+                tunnelServices.inbound().used(),
+                tunnelServices.responses().used() + tunnelServices.messages().used());
     }
 
     @Override
@@ -221,28 +232,28 @@ public final class HostCore implements EngineLink.Listener {
 
     @Override
     public void limitsAnnounced(ToEnvoy.Init init) {
-        actors.limitsAnnounced(init);
-        actors.tunnels().limitsAnnounced(init);
+        engine.announced(init);
     }
 
     @Override
     public void sessionBegan() {
         inSession = true;
         if (greetingOutdated) {
-            greeting().forEach(services.outbox()::send);
+            greeting().forEach(outbox::send);
         }
         journal.sessionBegan();
         storage.sessionBegan();
         if (!everStarted) {
             everStarted = true;
-            services.dispatcher().submit(() -> started.complete(null));
+            dispatcher.submit(() -> started.complete(null));
         }
     }
 
     @Override
     public void received(ToEnvoy message) {
+        engine.recognise(message);
         if (message instanceof ToEnvoy.Tunnel tunnel) {
-            actors.tunnels().received(tunnel);
+            tunnels.received(tunnel);
         } else if (message instanceof ToEnvoy.Kv kv) {
             storage.answered(kv.requestId(), kv.response());
         } else if (message instanceof ToEnvoy.Sqlite sqlite) {
@@ -267,7 +278,7 @@ public final class HostCore implements EngineLink.Listener {
         inSession = false;
         journal.sessionEnded();
         storage.sessionEnded();
-        actors.tunnels().sessionEnded();
+        tunnels.sessionEnded();
         loop.requestTick();
     }
 
@@ -277,7 +288,7 @@ public final class HostCore implements EngineLink.Listener {
             LOG.warn(
                     "The engine has been out of reach for too long, and may run this host's {} actors elsewhere. They are aborted here",
                     actors.size());
-            services.counters().count(Counters.Kind.FENCED_LOST_LEASE);
+            counters.count(Counters.Kind.FENCED_LOST_LEASE);
         }
         actors.abortAll("its host lost the engine");
         if (draining) {
@@ -306,7 +317,11 @@ public final class HostCore implements EngineLink.Listener {
         return actors.size() > 0;
     }
 
-    private void closeIfHeard() {
+    private @Nullable ActorTunnels tunnelsOf(String actorId) {
+        return actors.tunnelsOf(actorId);
+    }
+
+    private void closeOnceEventsAreAcknowledged() {
         if (lastAcks.isSet() && !(inSession && (lateStarts.isSet() || journal.hasUnacknowledgedStop()))) {
             lastAcks.cancel();
             link.close(this::end);
@@ -318,18 +333,18 @@ public final class HostCore implements EngineLink.Listener {
         if (!announced) {
             announced = true;
             greetingOutdated = true;
-            services.outbox().send(new ToRivet.Stopping());
-            lateStarts.set(LATE_STARTS);
+            outbox.send(new ToRivet.Stopping());
+            lateStarts.set(EngineLimits.LATE_STARTS);
         }
     }
 
     private void closeTick() {
-        services.outbox().pump(flushJournal);
+        outbox.pump(flushJournal);
         if (draining && actors.size() == 0 && !(inSession && lateStarts.isSet()) && !journal.hasUnwrittenStop()) {
             shutdownNow();
         }
-        closeIfHeard();
-        services.dispatcher().dispatch();
+        closeOnceEventsAreAcknowledged();
+        dispatcher.dispatch();
     }
 
     private void end() {
@@ -340,8 +355,8 @@ public final class HostCore implements EngineLink.Listener {
             lateStarts.cancel();
             lastAcks.cancel();
             storage.close();
-            actors.tunnels().close();
-            services.outbox().clear();
+            tunnels.close();
+            outbox.clear();
             journal.clear();
         } finally {
             status.set(failure == null ? Status.STOPPED : Status.FAILED);
@@ -350,9 +365,9 @@ public final class HostCore implements EngineLink.Listener {
                     : new EnvoyException(
                             ErrorCodes.CLIENT_STOPPED, "The client was stopped before the engine accepted it");
             if (!everStarted) {
-                services.dispatcher().submit(() -> started.completeExceptionally(unstarted));
+                dispatcher.submit(() -> started.completeExceptionally(unstarted));
             }
-            services.dispatcher().dispatchRemaining();
+            dispatcher.dispatchRemaining();
             loop.end();
             Futures.settle(ended, failure);
         }

@@ -3,6 +3,7 @@ package dev.rivetenvoy.client.spi;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.Work;
+import dev.rivetenvoy.client.http.WebSocket;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
@@ -58,6 +59,15 @@ public interface ActorRuntime {
      * its deadline, before it closes sockets.
      */
     Handle admitWork();
+
+    /** Returns the actors that run on the same host, this one included. */
+    LocalActors localActors();
+
+    /**
+     * Stops an open socket from keeping this actor awake, though each of its messages still restarts the idle time. When
+     * the actor stops, the socket is closed with 1012 and {@code actor.stopped}, and later messages are dropped.
+     */
+    void allowSleepWhileOpen(WebSocket socket);
 
     /** Sets the one listener of this actor's turns. */
     void setTurnListener(TurnListener listener);

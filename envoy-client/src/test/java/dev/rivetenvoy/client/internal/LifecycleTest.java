@@ -259,6 +259,27 @@ class LifecycleTest {
     }
 
     @Test
+    void aFailedStartLogsItsCauseAndOneThatHangsLogsWhereItIs() {
+        EnvoyConfig.Builder config = EnvoyConfig.builder().actor("t", given -> {
+            if (given.id().equals("a")) {
+                throw new IllegalStateException("balance is not a number");
+            }
+            given.await(gate);
+            return new ActorCallbacks() {};
+        });
+        try (CapturedLog log = new CapturedLog();
+                Rig rig = Rig.running(config)) {
+            rig.start("b", 0);
+            rig.pass(25_000);
+            assertThat(log.lines).hasSize(2);
+            assertThat(log.lines.get(0).getThrowableProxy().getMessage()).isEqualTo("balance is not a number");
+            assertThat(rig.stopped().toString()).doesNotContain("balance");
+            assertThat(log.lines.get(1).getThrowableProxy().getStackTraceElementProxyArray())
+                    .anyMatch(frame -> frame.toString().contains("aFailedStartLogsItsCause"));
+        }
+    }
+
+    @Test
     void anIdleActorSleepsUnlessSomethingKeepsItAwake() {
         try (Rig rig = Rig.running(
                 EnvoyConfig.builder().actor(ActorType.of("t", this::actor).sleepAfterIdle(Duration.ofSeconds(10))))) {
@@ -280,7 +301,6 @@ class LifecycleTest {
         try (Rig rig = Rig.running(this::actor)) {
             context.every(Duration.ofSeconds(1), () -> calls.add("tick " + context.holdsTurn()));
             context.after(Duration.ofSeconds(1), () -> calls.add("cancelled")).close();
-            context.background(() -> context.await(gate));
             rig.pass(2500);
             rig.stop("a", 0, StopCause.GOING_AWAY);
             rig.pass(5000);

@@ -121,7 +121,7 @@ final class Rig extends FakeHost implements AutoCloseable {
     }
 
     void post(Runnable task) {
-        core.services.loop().post(task);
+        core.loop.post(task);
         settle();
     }
 

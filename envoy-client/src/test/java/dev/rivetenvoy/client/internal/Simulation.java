@@ -49,7 +49,7 @@ final class Simulation {
             }
             calm();
         } finally {
-            engine.nodes.forEach(node -> node.host.core.services.loop().post(node.host.core::shutdownNow));
+            engine.nodes.forEach(node -> node.host.core.loop.post(node.host.core::shutdownNow));
             engine.nodes.forEach(node -> node.host.world.frozen = false);
             pass(2000);
         }
@@ -85,11 +85,7 @@ final class Simulation {
         } else if (roll < 205) {
             heal(node);
         } else if (roll < 208) {
-            node.host
-                    .core
-                    .services
-                    .loop()
-                    .post(random.nextInt(3) == 0 ? node.host.core::shutdownNow : node.host.core::shutdown);
+            node.host.core.loop.post(random.nextInt(3) == 0 ? node.host.core::shutdownNow : node.host.core::shutdown);
             addHost();
         } else if (roll < 220) {
             pass(random.nextInt(9000));
@@ -153,7 +149,7 @@ final class Simulation {
                     .as("a write after the faults")
                     .isEqualTo("ok");
         }
-        engine.nodes.forEach(node -> node.host.core.services.loop().post(node.host.core::shutdown));
+        engine.nodes.forEach(node -> node.host.core.loop.post(node.host.core::shutdown));
         pass(2000);
         audit();
         assertThat(engine.nodes).as("hosts that did not drain").allMatch(node -> node.host.core.ended.isDone());

@@ -2,19 +2,15 @@ package dev.rivetenvoy.client.internal.actor;
 
 import dev.rivetenvoy.client.ActorType;
 import dev.rivetenvoy.client.internal.observe.Counters;
-import dev.rivetenvoy.client.internal.shared.Services;
-import dev.rivetenvoy.client.internal.sql.SqlSupport;
-import dev.rivetenvoy.client.internal.storage.StorageCalls;
-import dev.rivetenvoy.client.internal.tunnel.TunnelRouter;
+import dev.rivetenvoy.client.internal.tunnel.ActorTunnels;
+import dev.rivetenvoy.client.spi.LocalActor;
+import dev.rivetenvoy.client.spi.LocalActors;
 import dev.rivetenvoy.client.status.HostedActor;
 import dev.rivetenvoy.protocol.Checkpoint;
 import dev.rivetenvoy.protocol.Command;
 import dev.rivetenvoy.protocol.CommandWrapper;
 import dev.rivetenvoy.protocol.Event;
-import dev.rivetenvoy.protocol.ToEnvoy;
 import dev.rivetenvoy.protocol.ToRivet;
-import java.time.Duration;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -25,39 +21,45 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The actors that run here, and the engine's commands to them. Belongs to the loop, unless a member says otherwise. */
-public final class Actors {
-    final Services services;
-    final Journal journal;
-    final StorageCalls storage;
-    final SqlSupport sql;
-    final TunnelRouter tunnels;
+public final class Actors implements Generation.Registry, LocalActors {
+    private record NameAndKey(String name, String key) {}
 
-    /** At most one generation of each actor. Only the loop writes. */
+    private final ActorServices services;
+    private final Journal journal;
+    private final GenerationContext.HostView hostView;
+
+    // These hold at most one generation of each actor. Only the loop writes to them.
     private final Map<String, Generation> live = new ConcurrentHashMap<>();
+    private final Map<NameAndKey, Generation> liveByKey = new ConcurrentHashMap<>();
 
     private final Map<String, ActorType> types = new ConcurrentHashMap<>();
-    private Duration stopTimeout;
     private volatile boolean draining;
 
-    public Actors(Services services, Journal journal, StorageCalls storage, SqlSupport sql) {
+    public Actors(ActorServices services) {
         this.services = services;
-        this.journal = journal;
-        this.storage = storage;
-        this.sql = sql;
-        this.stopTimeout = services.config().stopTimeout();
-        this.tunnels = new TunnelRouter(services, actorId -> {
-            Generation generation = live.get(actorId);
-            return generation == null ? null : generation.tunnels;
-        });
+        this.journal = services.journal();
+        this.hostView = new GenerationContext.HostView(
+                services.config(), services.loop(), services.dispatcher(), services.shared(), this, this::isDraining);
     }
 
-    public TunnelRouter tunnels() {
-        return tunnels;
+    public @Nullable ActorTunnels tunnelsOf(String actorId) {
+        Generation generation = live.get(actorId);
+        return generation == null ? null : generation.tunnels();
+    }
+
+    @Override
+    public Optional<LocalActor> find(String actorId) {
+        return Optional.ofNullable(live.get(actorId)).flatMap(Generation::asLocalActor);
+    }
+
+    @Override
+    public Optional<LocalActor> find(String name, String key) {
+        return Optional.ofNullable(liveByKey.get(new NameAndKey(name, key))).flatMap(Generation::asLocalActor);
     }
 
     /** From any thread. */
     public void register(ActorType type) {
-        sql.check(type);
+        services.sql().check(type);
         if (types.putIfAbsent(type.name(), type) != null) {
             throw new IllegalArgumentException("An actor named " + type.name() + " is already registered; rename one");
         }
@@ -72,11 +74,6 @@ public final class Actors {
         Map<String, String> names = new TreeMap<>();
         types.keySet().forEach(name -> names.put(name, "{}"));
         return new ToRivet.Metadata(names, null);
-    }
-
-    public void limitsAnnounced(ToEnvoy.Init init) {
-        Duration allowed = Duration.ofMillis(Math.max(1, init.stopThresholdMs() / 5 * 4));
-        stopTimeout = Collections.min(List.of(services.config().stopTimeout(), allowed));
     }
 
     public void commanded(List<CommandWrapper> batch) {
@@ -103,8 +100,8 @@ public final class Actors {
 
     public void abortAll(String why) {
         List<Generation> all = all();
-        // All are fenced before any is interrupted, since one's failure may set another going.
-        all.forEach(generation -> generation.lane.fence());
+        // All are fenced before any is interrupted, because one actor's failure could make another write.
+        all.forEach(Generation::fence);
         all.forEach(generation -> generation.abort(why));
     }
 
@@ -127,27 +124,26 @@ public final class Actors {
     public boolean sleep(String actorId) {
         Generation generation = live.get(actorId);
         if (generation != null) {
-            generation.context.sleep();
+            generation.askToSleep();
         }
         return generation != null;
     }
 
-    @Nullable
-    ActorType type(String name) {
+    @Override
+    public @Nullable ActorType type(String name) {
         return types.get(name);
     }
 
     /** From any thread. */
-    boolean isDraining() {
+    @Override
+    public boolean isDraining() {
         return draining;
     }
 
-    Duration stopTimeout() {
-        return stopTimeout;
-    }
-
-    void finished(Generation generation) {
+    @Override
+    public void finished(Generation generation) {
         live.remove(generation.id(), generation);
+        nameAndKey(generation).ifPresent(key -> liveByKey.remove(key, generation));
     }
 
     private void start(Checkpoint checkpoint, Command.Start start, boolean alreadyLost) {
@@ -162,14 +158,14 @@ public final class Actors {
                 && known.createTs == Long.MIN_VALUE
                 && checkpoint.index() <= known.commandIndex
                 && start.preloadedKv() == null) {
-            // Its stop overtook it, and was answered.
+            // The stop command for this start arrived first, and has been answered.
             journal.commanded(known, checkpoint.index());
             return;
         }
         Generation other = live.get(checkpoint.actorId());
         boolean outdated = other != null
-                && other.entry.generation > checkpoint.generation()
-                && other.entry.createTs >= start.createTs();
+                && other.identity().generation() > checkpoint.generation()
+                && other.identity().createTs >= start.createTs();
         if (other != null && !outdated) {
             other.log().warn("The engine has started the actor again, so this start is aborted", null);
             other.abort("a newer start replaced it");
@@ -183,8 +179,9 @@ public final class Actors {
                             false, outdated ? "a newer generation runs here" : "it was lost before it started"));
             return;
         }
-        Generation generation = new Generation(this, entry, start);
+        Generation generation = new Generation(this, services, hostView, entry, start);
         live.put(entry.actorId, generation);
+        nameAndKey(generation).ifPresent(key -> liveByKey.put(key, generation));
         generation.begin(start.hibernatingTunnelIds());
         if (draining) {
             generation.requestSleep();
@@ -202,13 +199,18 @@ public final class Actors {
         Generation generation = live.get(checkpoint.actorId());
         if (!journal.commanded(entry, checkpoint.index())) {
             services.counters().count(Counters.Kind.DROPPED_REPLAYED_COMMAND);
-        } else if (generation != null && generation.entry.equals(entry)) {
+        } else if (generation != null && generation.isRecordedIn(entry)) {
             generation.stop(cause);
         }
     }
 
     private List<Generation> all() {
         return List.copyOf(live.values());
+    }
+
+    private static Optional<NameAndKey> nameAndKey(Generation generation) {
+        ActorIdentity actor = generation.identity();
+        return Optional.ofNullable(actor.key).map(key -> new NameAndKey(actor.name(), key));
     }
 
     private static Checkpoint withoutIndex(Checkpoint checkpoint) {

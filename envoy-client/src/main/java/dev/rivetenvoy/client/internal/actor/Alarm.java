@@ -1,9 +1,15 @@
 package dev.rivetenvoy.client.internal.actor;
 
+import dev.rivetenvoy.client.ActorCallbacks;
 import dev.rivetenvoy.client.Handle;
+import dev.rivetenvoy.client.internal.engine.EngineLimits;
+import dev.rivetenvoy.client.internal.kv.KvCalls;
 import dev.rivetenvoy.client.internal.loop.Deadline;
 import dev.rivetenvoy.client.internal.loop.Loop;
+import dev.rivetenvoy.client.internal.observe.ActorLog;
 import dev.rivetenvoy.client.internal.turn.Futures;
+import dev.rivetenvoy.client.internal.turn.Mailbox;
+import dev.rivetenvoy.client.spi.Backoff;
 import dev.rivetenvoy.client.storage.KvEntry;
 import dev.rivetenvoy.client.storage.StorageException;
 import dev.rivetenvoy.protocol.Event;
@@ -31,20 +37,30 @@ final class Alarm {
     /** The end of the year 9999. */
     private static final Instant LATEST = Instant.ofEpochMilli(253_402_300_799_999L);
 
-    /**
-     * Engine 3 discards an alarm that falls due while it believes that the actor runs, which it does for up to 15 s after a
-     * host has silently died. So from this long before the alarm, the engine's is kept at least this far ahead.
-     */
-    static final long NOTICE_MS = 16_000;
-
+    /** How far ahead the engine's alarm is put while the actor's own is overdue, in case this host dies. */
     private static final long GUARD_MS = 30_000;
-    private static final long FIRST_RETRY_MS = 5000;
-    private static final long MAX_RETRY_MS = 600_000;
+
+    private static final Backoff RETRIES = Backoff.ofMillis(5000, 600_000);
 
     /** Timers run on the monotonic clock, so a long one looks at the wall clock again. */
     private static final long MAX_TIMER_MS = 600_000;
 
-    private final Generation generation;
+    /** The generation that the alarm belongs to. */
+    interface Owner {
+        void emit(Event event);
+
+        boolean isRunning();
+
+        /** The library's own records in the actor's KV. */
+        KvCalls records();
+
+        ActorCallbacks callbacks();
+    }
+
+    private final Owner owner;
+    private final ActorLog log;
+    private final Mailbox mailbox;
+    private final Holds holds;
     private final Loop loop;
     private final Deadline timer;
 
@@ -69,9 +85,12 @@ final class Alarm {
     private boolean ringing;
     private boolean finished;
 
-    Alarm(Generation generation) {
-        this.generation = generation;
-        this.loop = generation.services.loop();
+    Alarm(Owner owner, ActorLog log, Mailbox mailbox, Holds holds, Loop loop) {
+        this.owner = owner;
+        this.log = log;
+        this.mailbox = mailbox;
+        this.holds = holds;
+        this.loop = loop;
         this.timer = new Deadline(loop, this::update);
     }
 
@@ -118,24 +137,24 @@ final class Alarm {
             tellEngine(NONE);
             return;
         }
-        long next = due - NOTICE_MS;
+        long next = due - EngineLimits.ALARM_NOTICE_MS;
         if (now < next) {
             tellEngine(due);
         } else {
-            long least = Math.max(due, now) + NOTICE_MS;
+            long least = Math.max(due, now) + EngineLimits.ALARM_NOTICE_MS;
             if (engineTime < least
                     || engineTime > Math.max(due, now) + GUARD_MS
                     || (due <= now && engineTime == least)) {
                 tellEngine(due > now ? least + 1000 : now + GUARD_MS);
             }
-            next = due > now ? due : engineTime - NOTICE_MS;
+            next = due > now ? due : engineTime - EngineLimits.ALARM_NOTICE_MS;
         }
         timer.set(Duration.ofMillis(Math.min(MAX_TIMER_MS, next - now)));
-        if (due <= now && unsaved == 0 && !ringing && generation.isRunning()) {
+        if (due <= now && unsaved == 0 && !ringing && owner.isRunning()) {
             ringing = true;
             int seen = changesApplied;
-            Handle hold = generation.holds.take(true);
-            generation.mailbox().enqueue(() -> ring(seen, hold));
+            Handle hold = holds.admitWork();
+            mailbox.enqueue(() -> ring(seen, hold));
         }
     }
 
@@ -147,10 +166,10 @@ final class Alarm {
         finished = true;
         timer.cancel();
         long now = loop.millis();
-        // The start may have used up the engine's alarm, and only the unread record could tell.
+        // Without the record it is unknown whether this start used up the engine's alarm, so ask for another start.
         long due = loaded ? Math.max(stored, notBefore) : now + GUARD_MS;
         if (due != NONE && !destroyed) {
-            generation.emit(new Event.SetAlarm(failed ? Math.max(due, now + NOTICE_MS) : due));
+            owner.emit(new Event.SetAlarm(failed ? Math.max(due, now + EngineLimits.ALARM_NOTICE_MS) : due));
         }
     }
 
@@ -164,9 +183,8 @@ final class Alarm {
         update();
         byte[] key = {KEY_TAG};
         CompletableFuture<Void> write = millis == NONE
-                ? generation.records().deleteAll(List.of(key))
-                : generation
-                        .records()
+                ? owner.records().deleteAll(List.of(key))
+                : owner.records()
                         .putAll(List.of(KvEntry.of(
                                 key,
                                 ByteBuffer.allocate(1 + Long.BYTES)
@@ -177,7 +195,8 @@ final class Alarm {
             noteOutcome(change, millis, failure);
             if (--unsaved == 0) {
                 stored = Math.min(confirmed, doubtful);
-                notBefore = failure == null ? 0 : loop.millis() + FIRST_RETRY_MS;
+                notBefore =
+                        failure == null ? 0 : loop.millis() + RETRIES.first().toMillis();
                 show(stored);
                 update();
             }
@@ -211,11 +230,11 @@ final class Alarm {
 
     private boolean callHandler() {
         try {
-            generation.callbacks().onAlarm();
+            owner.callbacks().onAlarm();
             return true;
         } catch (Throwable failure) {
-            if (!generation.mailbox().isClosed()) {
-                generation.log().warn("onAlarm failed, and will run again", failure);
+            if (!mailbox.isClosed()) {
+                log.warn("onAlarm failed, and will run again", failure);
             }
             return false;
         }
@@ -232,7 +251,7 @@ final class Alarm {
             }
         }
         if (!handled) {
-            notBefore = loop.millis() + Math.min(MAX_RETRY_MS, FIRST_RETRY_MS << Math.min(failures - 1, 10));
+            notBefore = loop.millis() + RETRIES.ceiling(failures - 1).toMillis();
             show(stored);
         }
         update();
@@ -251,7 +270,7 @@ final class Alarm {
     private void tellEngine(long time) {
         if (time != engineTime) {
             engineTime = time;
-            generation.emit(new Event.SetAlarm(time == NONE ? null : time));
+            owner.emit(new Event.SetAlarm(time == NONE ? null : time));
         }
     }
 

@@ -8,18 +8,21 @@ import dev.rivetenvoy.client.EnvoyException;
 import dev.rivetenvoy.client.internal.kv.KeySpace;
 import dev.rivetenvoy.client.internal.kv.KvCalls;
 import dev.rivetenvoy.client.internal.loop.Deadline;
+import dev.rivetenvoy.client.internal.loop.Loop;
 import dev.rivetenvoy.client.internal.observe.ActorLog;
 import dev.rivetenvoy.client.internal.observe.Counters;
-import dev.rivetenvoy.client.internal.shared.Services;
 import dev.rivetenvoy.client.internal.storage.StorageAccess;
 import dev.rivetenvoy.client.internal.storage.StorageLane;
 import dev.rivetenvoy.client.internal.tunnel.ActorTunnels;
 import dev.rivetenvoy.client.internal.tunnel.SocketRecord;
 import dev.rivetenvoy.client.internal.tunnel.TunnelTarget;
+import dev.rivetenvoy.client.internal.turn.Dispatcher;
 import dev.rivetenvoy.client.internal.turn.Futures;
 import dev.rivetenvoy.client.internal.turn.Mailbox;
 import dev.rivetenvoy.client.spi.CurrentActor;
 import dev.rivetenvoy.client.spi.ErrorCodes;
+import dev.rivetenvoy.client.spi.LocalActor;
+import dev.rivetenvoy.client.spi.TurnListener;
 import dev.rivetenvoy.client.status.HostedActor;
 import dev.rivetenvoy.client.storage.KvEntry;
 import dev.rivetenvoy.client.storage.KvPage;
@@ -29,17 +32,41 @@ import dev.rivetenvoy.protocol.Event;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One run of an actor, from its start command to its Stopped event. Belongs to the loop, unless a member says otherwise. */
-final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner {
+/**
+ * One run of an actor, from its start command to its Stopped event. It assembles the run's parts and moves them through the
+ * lifecycle. Each part sees it only through that part's own small interface. Belongs to the loop, unless a member says
+ * otherwise.
+ */
+final class Generation
+        implements TunnelTarget,
+                StorageLane.Owner,
+                Mailbox.Owner,
+                Alarm.Owner,
+                OrderlyStop.Owner,
+                LocalCalls.Owner,
+                GenerationStorage.Owner,
+                GenerationContext.Owner {
+    /** The set of actors that the generation belongs to. */
+    interface Registry {
+        @Nullable
+        ActorType type(String name);
+
+        boolean isDraining();
+
+        void finished(Generation generation);
+    }
+
     /** How long a start waits for its type, which the application may be about to register. */
     private static final Duration REGISTRATION_WAIT = Duration.ofSeconds(2);
 
     private static final ActorCallbacks NOT_STARTED = new ActorCallbacks() {};
+    private static final TurnListener NO_LISTENER = new TurnListener() {};
 
     private enum State {
         STARTING,
@@ -48,30 +75,37 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
         FINISHED
     }
 
-    final Actors host;
-    final Services services;
-    final Journal.Entry entry;
-    final StorageLane lane;
-    final ActorTunnels tunnels;
-    final Alarm alarm;
-    final Holds holds;
-    final GenerationContext context;
-    final GenerationStorage storage;
-
+    private final Registry registry;
+    private final ActorServices services;
+    private final Journal.Entry entry;
+    private final ActorIdentity identity;
     private final ActorLog log;
     private final Mailbox mailbox;
+    private final StorageLane lane;
+    private final GenerationStorage storage;
+    private final ActorTunnels tunnels;
+    private final Holds holds;
+    private final Alarm alarm;
+    private final ActorTasks tasks;
+    private final LocalCalls localCalls;
+    private final GenerationContext context;
 
-    /** Ends the wait for a type, then the start, and then finds idleness. */
+    /** Times the wait for the type, then the start, and then the idle time. */
     private final Deadline timer;
 
     private volatile ActorCallbacks callbacks = NOT_STARTED;
     private volatile @Nullable ActorType type;
+    private volatile TurnListener turnListener = NO_LISTENER;
+    private volatile State state = State.STARTING;
     private volatile boolean stopping;
+
+    // These two are set by the thread that asks, so that local calls are refused before the loop has heard of it.
+    private volatile boolean askedToSleep;
+    private volatile boolean askedToBeDestroyed;
 
     /** Set until the library's own records have been read. */
     private volatile @Nullable CompletableFuture<Boolean> loading = new CompletableFuture<>();
 
-    private State state = State.STARTING;
     private @Nullable OrderlyStop stop;
     private @Nullable String crashed;
     private boolean recordsAnswered;
@@ -80,30 +114,37 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
     private boolean wantsDestroy;
     private boolean toldToDestroy;
 
-    Generation(Actors host, Journal.Entry entry, Command.Start start) {
-        this.host = host;
-        this.services = host.services;
+    Generation(
+            Registry registry,
+            ActorServices services,
+            GenerationContext.HostView host,
+            Journal.Entry entry,
+            Command.Start start) {
+        this.registry = registry;
+        this.services = services;
         this.entry = entry;
-        Command.PreloadedKv preloaded = start.preloadedKv();
-        boolean isNew = preloaded != null
-                && preloaded.entries().isEmpty()
-                && preloaded.requestedPrefixes().stream().anyMatch(prefix -> prefix.length == 0);
-        log = new ActorLog(start.name(), entry.actorId, entry.generation);
-        mailbox = new Mailbox(services.dispatcher(), this);
-        lane = new StorageLane(host.storage, this, isNew);
-        tunnels = new ActorTunnels(host.tunnels, this);
-        timer = new Deadline(services.loop(), this::timeIsUp);
-        alarm = new Alarm(this);
-        holds = new Holds(this);
-        storage = new GenerationStorage(this);
-        context = new GenerationContext(this, start.key(), start.input());
+        Loop loop = services.loop();
+        Dispatcher dispatcher = services.dispatcher();
+        identity = new ActorIdentity(entry.actorId, entry.generation, start);
+        log = identity.log;
+        timer = new Deadline(loop, this::timeIsUp);
+        mailbox = new Mailbox(dispatcher, this);
+        lane = new StorageLane(services.storage(), this, hasEmptyKv(start));
+        storage = new GenerationStorage(
+                this, identity, mailbox, lane, services.config(), services.engine(), loop, dispatcher, services.sql());
+        tunnels = new ActorTunnels(services.tunnels(), this);
+        holds = new Holds(loop, this::workEnded);
+        alarm = new Alarm(this, log, mailbox, holds, loop);
+        tasks = new ActorTasks(log, mailbox, holds, loop, dispatcher, services.counters(), this::isStopping);
+        localCalls = new LocalCalls(this, identity, mailbox, holds, dispatcher, services.localCallLimits());
+        context = new GenerationContext(this, identity, mailbox, storage, alarm, holds, tasks, tunnels, host);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The stage handles every result.
     void begin(List<Long> hibernating) {
-        // Beside the start hook, so that a wake pays for one round trip and not two.
+        // The records are read while the start hook runs, so that a wake costs one round trip and not two.
         CompletableFuture<KvPage> read = records().page(KvRange.all(), Integer.MAX_VALUE);
-        // A new actor's are known at once. Otherwise the answer comes in the middle of the lane's own work.
+        // A new actor has none, which is known at once. A real answer arrives inside the lane's code, so it is posted.
         Consumer<Runnable> then = read.isDone() ? Runnable::run : services.loop()::post;
         read.whenComplete((records, failure) -> then.accept(() -> {
             loaded(records, failure, hibernating);
@@ -117,7 +158,7 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
     }
 
     void findType() {
-        ActorType found = host.type(log.name());
+        ActorType found = registry.type(log.name());
         if (type == null && found != null && state == State.STARTING) {
             type = found;
             timer.set(services.config().startTimeout());
@@ -125,7 +166,24 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
         }
     }
 
+    /** From any thread. */
+    @Override
+    public void askToSleep() {
+        askedToSleep = true;
+        services.loop().post(this::requestSleep);
+    }
+
+    /** From any thread. */
+    @Override
+    public void askToBeDestroyed() {
+        if (!mailbox.isClosed()) {
+            askedToBeDestroyed = true;
+            services.loop().post(this::requestDestroy);
+        }
+    }
+
     void requestSleep() {
+        askedToSleep = true;
         if (!wantsSleep && !wantsDestroy && !stopping) {
             wantsSleep = true;
             if (state == State.RUNNING) {
@@ -134,7 +192,7 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
         }
     }
 
-    void requestDestroy() {
+    private void requestDestroy() {
         if (!wantsDestroy && !toldToDestroy) {
             wantsDestroy = true;
             if (state == State.RUNNING || state == State.STOPPING) {
@@ -154,7 +212,19 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
         toldToDestroy |= cause == Command.StopCause.DESTROY || cause == Command.StopCause.STOP_INTENT;
         stopping = true;
         if (stop == null) {
-            stop = new OrderlyStop(this, host.stopTimeout());
+            stop = new OrderlyStop(
+                    this,
+                    mailbox,
+                    tunnels,
+                    localCalls,
+                    tasks,
+                    holds,
+                    lane,
+                    services.loop(),
+                    services.engine().stopTimeout(services.config().stopTimeout()));
+        }
+        if (toldToDestroy || !(registry.isDraining() || cause == Command.StopCause.GOING_AWAY)) {
+            stop.denyBackgroundGrace();
         }
         if (state == State.RUNNING) {
             beginStop(stop);
@@ -162,7 +232,8 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
     }
 
     /** From any thread. Storage and further turns are refused before this returns. */
-    void crash(String what, Throwable cause) {
+    @Override
+    public void crash(String what, Throwable cause) {
         if (!mailbox.isClosed()) {
             log.warn(what, cause);
             lane.fence();
@@ -175,15 +246,17 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
         }
     }
 
-    void abort(String why) {
+    @Override
+    public void abort(String why) {
         if (state != State.FINISHED) {
             services.counters().count(Counters.Kind.FENCED_ABORTED_ACTOR);
             finish(why);
         }
     }
 
-    /** Sends Stopped. Ok would destroy an actor on engine 2 unless it answers a stop, so every failure is an Error. */
-    void finish(@Nullable String failure) {
+    /** Sends Stopped. Engine 2 destroys an actor that reports success unasked, so every failure is reported as an error. */
+    @Override
+    public void finish(@Nullable String failure) {
         if (state == State.FINISHED) {
             return;
         }
@@ -199,40 +272,47 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
         mailbox.close();
         alarm.finish(failure != null, toldToDestroy);
         lane.close();
-        context.finish();
+        localCalls.cutOff();
+        tasks.finish();
         CompletableFuture<Boolean> unfinished = loading;
         if (unfinished != null) {
             unfinished.completeExceptionally(closedError());
         }
         emit(failure == null || toldToDestroy ? new Event.Stopped(true, null) : new Event.Stopped(false, failure));
-        host.finished(this);
+        registry.finished(this);
         storage.finish(toldToDestroy || wantsDestroy);
     }
 
-    void emit(Event event) {
-        host.journal.emit(entry, event);
+    @Override
+    public void emit(Event event) {
+        services.journal().emit(entry, event);
     }
 
-    boolean isRunning() {
+    @Override
+    public boolean isRunning() {
         return state == State.RUNNING;
     }
 
-    boolean isBeingDestroyed() {
+    @Override
+    public boolean isBeingDestroyed() {
         return toldToDestroy;
     }
 
     /** From any thread. */
-    boolean isStopping() {
+    @Override
+    public boolean isStopping() {
         return stopping || mailbox.isClosed();
     }
 
     /** From any thread. */
-    ActorType type() {
+    @Override
+    public ActorType type() {
         return requireNonNull(type);
     }
 
     /** From any thread but the loop: waits until the alarm and the hibernating sockets are known. */
-    void awaitRecords() {
+    @Override
+    public void awaitRecords() {
         CompletableFuture<Boolean> pending = loading;
         if (pending != null) {
             storage.await(pending);
@@ -250,7 +330,8 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
     }
 
     /** From any thread: something that a stop may be waiting for has ended. */
-    void workEnded() {
+    @Override
+    public void workEnded() {
         if (stopping) {
             services.loop().post(() -> {
                 if (stop != null && state == State.STOPPING) {
@@ -258,6 +339,48 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
                 }
             });
         }
+    }
+
+    /** From any thread: refuses new storage calls, ahead of an abort. */
+    void fence() {
+        lane.fence();
+    }
+
+    ActorIdentity identity() {
+        return identity;
+    }
+
+    boolean isRecordedIn(Journal.Entry other) {
+        return entry.equals(other);
+    }
+
+    ActorTunnels tunnels() {
+        return tunnels;
+    }
+
+    /** From any thread. */
+    Optional<LocalActor> asLocalActor() {
+        return localCalls.isAvailable() ? Optional.of(localCalls) : Optional.empty();
+    }
+
+    @Override
+    public boolean acceptsLocalCalls() {
+        return state == State.RUNNING && !askedToSleep && !askedToBeDestroyed && !isStopping();
+    }
+
+    @Override
+    public boolean hasAskedToBeDestroyed() {
+        return askedToBeDestroyed;
+    }
+
+    @Override
+    public TurnListener turnListener() {
+        return turnListener;
+    }
+
+    @Override
+    public void setTurnListener(TurnListener listener) {
+        turnListener = listener;
     }
 
     @Override
@@ -291,9 +414,8 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
     }
 
     @Override
-    public void tunnelActivity() {
+    public void noteActivity() {
         holds.touch();
-        workEnded();
     }
 
     @Override
@@ -317,14 +439,13 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
     public void left() {
         storage.abandonTransaction();
         CurrentActor.swap(null);
-        log.leave();
     }
 
     @Override
     public void turnEnding() {
         try {
             storage.abandonTransaction();
-            context.turnListener().onTurnEnd();
+            turnListener.onTurnEnd();
         } catch (Throwable failure) {
             crash("The turn listener failed", failure);
         }
@@ -378,7 +499,7 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
         runIfReady();
     }
 
-    /** Waits for the records: not knowing whether there is an alarm, the abort would have to ask for another start. */
+    /** The abort waits for the records, because without knowing the alarm it would have to ask for another start. */
     private void abortIfCrashed() {
         if (crashed != null && recordsAnswered) {
             abort(crashed);
@@ -418,7 +539,7 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
             String why = type == null
                     ? "no actor of that name is registered"
                     : "the start took over " + services.config().startTimeout().toMillis() + " ms";
-            log.warn("The start failed: " + why, null);
+            log.warn("The start failed: " + why, mailbox.whereTurnIs());
             abort(why);
             return;
         }
@@ -429,6 +550,14 @@ final class Generation implements TunnelTarget, StorageLane.Owner, Mailbox.Owner
         } else {
             timer.set(timeout - idle);
         }
+    }
+
+    /** Returns true if the start command shows that the actor has no keys at all, as it does for a new actor. */
+    private static boolean hasEmptyKv(Command.Start start) {
+        Command.PreloadedKv preloaded = start.preloadedKv();
+        return preloaded != null
+                && preloaded.entries().isEmpty()
+                && preloaded.requestedPrefixes().stream().anyMatch(prefix -> prefix.length == 0);
     }
 
     private static List<KvEntry> withTag(KvPage records, byte tag) {

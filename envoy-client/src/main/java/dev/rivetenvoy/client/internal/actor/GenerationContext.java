@@ -8,11 +8,13 @@ import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.Task;
 import dev.rivetenvoy.client.Work;
 import dev.rivetenvoy.client.http.WebSocket;
-import dev.rivetenvoy.client.internal.kv.KeySpace;
-import dev.rivetenvoy.client.internal.kv.KvCalls;
-import dev.rivetenvoy.client.internal.kv.KvHandle;
+import dev.rivetenvoy.client.internal.loop.Loop;
+import dev.rivetenvoy.client.internal.tunnel.ActorTunnels;
+import dev.rivetenvoy.client.internal.turn.Dispatcher;
+import dev.rivetenvoy.client.internal.turn.Mailbox;
 import dev.rivetenvoy.client.spi.ActorRuntime;
 import dev.rivetenvoy.client.spi.CurrentActor;
+import dev.rivetenvoy.client.spi.LocalActors;
 import dev.rivetenvoy.client.spi.TurnListener;
 import dev.rivetenvoy.client.sql.Sql;
 import dev.rivetenvoy.client.storage.Kv;
@@ -22,144 +24,179 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What actor code holds of its generation. Its parts are made at first use, so that an idle actor stays small. */
+/** What actor code and the other modules hold of a generation. It only passes each call to the part that does the work. */
 final class GenerationContext implements ActorContext, ActorRuntime {
-    private static final TurnListener NO_LISTENER = new TurnListener() {};
+    /** The generation's lifecycle. Any thread may call it. */
+    interface Owner {
+        void askToSleep();
 
-    private final Generation generation;
-    private final @Nullable String key;
-    private final byte @Nullable [] input;
-    private volatile TurnListener turnListener = NO_LISTENER;
-    private @Nullable Kv kv;
-    private @Nullable LocalWork work;
+        void askToBeDestroyed();
 
-    GenerationContext(Generation generation, @Nullable String key, byte @Nullable [] input) {
-        this.generation = generation;
-        // Engine 3 gives an actor without a key the empty one.
-        this.key = key == null || key.isEmpty() ? null : key;
-        this.input = input;
+        void crash(String what, Throwable cause);
+
+        boolean isStopping();
+
+        /** Waits until the alarm and the hibernating sockets have been read from storage. */
+        void awaitRecords();
+
+        TurnListener turnListener();
+
+        void setTurnListener(TurnListener listener);
+    }
+
+    /** What an actor may see of its host. One serves all actors. */
+    record HostView(
+            EnvoyConfig config,
+            Loop loop,
+            Dispatcher dispatcher,
+            SharedObjects shared,
+            LocalActors localActors,
+            BooleanSupplier draining) {}
+
+    private final Owner owner;
+    private final ActorIdentity actor;
+    private final Mailbox mailbox;
+    private final GenerationStorage storage;
+    private final Alarm alarm;
+    private final Holds holds;
+    private final ActorTasks tasks;
+    private final ActorTunnels tunnels;
+    private final HostView host;
+
+    GenerationContext(
+            Owner owner,
+            ActorIdentity actor,
+            Mailbox mailbox,
+            GenerationStorage storage,
+            Alarm alarm,
+            Holds holds,
+            ActorTasks tasks,
+            ActorTunnels tunnels,
+            HostView host) {
+        this.owner = owner;
+        this.actor = actor;
+        this.mailbox = mailbox;
+        this.storage = storage;
+        this.alarm = alarm;
+        this.holds = holds;
+        this.tasks = tasks;
+        this.tunnels = tunnels;
+        this.host = host;
     }
 
     @Override
     public String id() {
-        return generation.id();
+        return actor.id();
     }
 
     @Override
     public String name() {
-        return generation.log().name();
+        return actor.name();
     }
 
     @Override
     public Optional<String> key() {
-        return Optional.ofNullable(key);
+        return Optional.ofNullable(actor.key);
     }
 
     @Override
     public long generation() {
-        return generation.entry.generation;
+        return actor.generation();
     }
 
     @Override
     public Instant createdAt() {
-        return Instant.ofEpochMilli(generation.entry.createTs);
+        return Instant.ofEpochMilli(actor.createTs);
     }
 
     @Override
     public Optional<byte[]> input() {
-        return Optional.ofNullable(input).map(byte[]::clone);
+        return actor.copyOfInput();
     }
 
     @Override
     public Instant now() {
-        return Instant.ofEpochMilli(generation.services.loop().millis());
+        return Instant.ofEpochMilli(host.loop().millis());
     }
 
     @Override
     public EnvoyConfig config() {
-        return generation.services.config();
+        return host.config();
     }
 
     @Override
     public <T extends AutoCloseable> T shared(Class<T> type, Supplier<T> factory) {
-        return generation.services.shared().get(type, factory);
+        return host.shared().get(type, factory);
     }
 
     @Override
-    public synchronized Kv kv() {
-        if (kv == null) {
-            kv = new KvHandle(
-                    new KvCalls(generation.lane, KeySpace.DEFAULT),
-                    generation.storage,
-                    generation.services.dispatcher());
-        }
-        return kv;
+    public Kv kv() {
+        return storage.kv();
     }
 
     @Override
     public Sql sql() {
-        return generation.storage.sql();
+        return storage.sql();
     }
 
     @Override
     public void setAlarm(Instant time) {
-        generation.storage.await(generation.alarm.set(requireNonNull(time, "time")));
+        storage.await(alarm.set(requireNonNull(time, "time")));
     }
 
     @Override
     public CompletableFuture<Void> setAlarmAsync(@Nullable Instant time) {
-        return generation.services.dispatcher().offLoop(generation.alarm.set(time));
+        return host.dispatcher().offLoop(alarm.set(time));
     }
 
     @Override
     public void clearAlarm() {
-        generation.storage.await(generation.alarm.set(null));
+        storage.await(alarm.set(null));
     }
 
     @Override
     public Optional<Instant> alarm() {
-        generation.awaitRecords();
-        return generation.alarm.time();
+        owner.awaitRecords();
+        return alarm.time();
     }
 
     @Override
     public void sleep() {
-        generation.services.loop().post(generation::requestSleep);
+        owner.askToSleep();
     }
 
     @Override
     public void destroy() {
-        if (!generation.mailbox().isClosed()) {
-            generation.services.loop().post(generation::requestDestroy);
-        }
+        owner.askToBeDestroyed();
     }
 
     @Override
     public void crash(Throwable cause) {
-        generation.crash("The actor crashed", requireNonNull(cause, "cause"));
+        owner.crash("The actor crashed", requireNonNull(cause, "cause"));
     }
 
     @Override
     public boolean isStopping() {
-        return generation.isStopping();
+        return owner.isStopping();
     }
 
     @Override
     public Handle keepAwake() {
-        return generation.holds.take(false);
+        return holds.keepAwake();
     }
 
     @Override
     public Handle admitWork() {
-        return generation.holds.take(true);
+        return holds.admitWork();
     }
 
     @Override
     public Handle after(Duration delay, Task task) {
-        return work().inTurnAfter(requireNonNull(delay, "delay"), false, task);
+        return tasks.after(requireNonNull(delay, "delay"), task);
     }
 
     @Override
@@ -167,34 +204,34 @@ final class GenerationContext implements ActorContext, ActorRuntime {
         if (period.isNegative() || period.isZero()) {
             throw new IllegalArgumentException("A timer's period must be positive, not " + period);
         }
-        return work().inTurnAfter(period, true, task);
+        return tasks.every(period, task);
     }
 
     @Override
     public Handle afterOutsideTurn(Duration delay, Task task) {
-        return work().besideAfter(requireNonNull(delay, "delay"), task);
+        return tasks.afterOutsideTurn(requireNonNull(delay, "delay"), task);
     }
 
     @Override
     public void post(Task task) {
-        work().post(task);
+        tasks.post(task);
     }
 
     @Override
     public Handle background(Task task) {
-        return work().background(task);
+        return tasks.background(task);
     }
 
     @Override
     public <T extends @Nullable Object, E extends Exception> T outsideTurn(Work<T, E> body) throws E {
-        return generation.mailbox().outsideTurn(body);
+        return mailbox.outsideTurn(body);
     }
 
     @Override
     public <T extends @Nullable Object, E extends Exception> T inTurn(Work<T, E> body) throws E {
         ActorRuntime previous = CurrentActor.swap(this);
         try {
-            return generation.mailbox().inTurn(body);
+            return mailbox.inTurn(body);
         } finally {
             CurrentActor.swap(previous);
         }
@@ -202,17 +239,17 @@ final class GenerationContext implements ActorContext, ActorRuntime {
 
     @Override
     public <T extends @Nullable Object, E extends Exception> T giveUpTurn(Work<T, E> body) throws E {
-        return turnListener.outsideTurn(this, body);
+        return owner.turnListener().outsideTurn(this, body);
     }
 
     @Override
     public Optional<Thread> turnHolder() {
-        return Optional.ofNullable(generation.mailbox().holder());
+        return Optional.ofNullable(mailbox.holder());
     }
 
     @Override
     public OptionalLong deadlineNanos() {
-        return turnListener.deadlineNanos();
+        return owner.turnListener().deadlineNanos();
     }
 
     @Override
@@ -222,65 +259,52 @@ final class GenerationContext implements ActorContext, ActorRuntime {
 
     @Override
     public long nanoTime() {
-        return generation.services.loop().nanos();
+        return host.loop().nanos();
     }
 
     @Override
     public boolean isDraining() {
-        return generation.host.isDraining();
+        return host.draining().getAsBoolean();
     }
 
     @Override
     public boolean holdsTurn() {
-        return generation.mailbox().holdsTurn();
+        return mailbox.holdsTurn();
     }
 
     @Override
     public <T extends @Nullable Object> T await(CompletableFuture<T> future) {
-        return generation.storage.await(future);
+        return storage.await(future);
     }
 
     @Override
     public void setTurnListener(TurnListener listener) {
-        turnListener = requireNonNull(listener, "listener");
+        owner.setTurnListener(requireNonNull(listener, "listener"));
     }
 
     @Override
     public void onFinished(Runnable listener) {
-        generation.storage.onFinished(destroyed -> listener.run());
+        storage.onFinished(destroyed -> listener.run());
     }
 
     @Override
     public List<WebSocket> webSockets() {
-        generation.awaitRecords();
-        return generation.tunnels.webSockets();
+        owner.awaitRecords();
+        return tunnels.webSockets();
     }
 
     @Override
     public String toString() {
-        return generation.toString();
+        return actor.toString();
     }
 
-    TurnListener turnListener() {
-        return turnListener;
+    @Override
+    public LocalActors localActors() {
+        return host.localActors();
     }
 
-    void stopTimers() {
-        work().stop(false);
-    }
-
-    void dropPostedTasks() {
-        work().dropPosted();
-    }
-
-    void finish() {
-        work().stop(true);
-    }
-
-    private synchronized LocalWork work() {
-        if (work == null) {
-            work = new LocalWork(generation);
-        }
-        return work;
+    @Override
+    public void allowSleepWhileOpen(WebSocket socket) {
+        tunnels.allowSleepWhileOpen(socket);
     }
 }

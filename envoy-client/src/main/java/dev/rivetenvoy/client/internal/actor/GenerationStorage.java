@@ -1,11 +1,24 @@
 package dev.rivetenvoy.client.internal.actor;
 
+import dev.rivetenvoy.client.ActorType;
+import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.client.Handle;
+import dev.rivetenvoy.client.internal.engine.EngineProfile;
+import dev.rivetenvoy.client.internal.kv.KeySpace;
+import dev.rivetenvoy.client.internal.kv.KvCalls;
+import dev.rivetenvoy.client.internal.kv.KvHandle;
+import dev.rivetenvoy.client.internal.loop.Loop;
 import dev.rivetenvoy.client.internal.sql.SqlHandle;
+import dev.rivetenvoy.client.internal.sql.SqlSupport;
 import dev.rivetenvoy.client.internal.storage.StorageAccess;
+import dev.rivetenvoy.client.internal.storage.StorageLane;
+import dev.rivetenvoy.client.internal.turn.Dispatcher;
 import dev.rivetenvoy.client.internal.turn.Futures;
+import dev.rivetenvoy.client.internal.turn.Mailbox;
 import dev.rivetenvoy.client.spi.ErrorCodes;
+import dev.rivetenvoy.client.spi.TurnListener;
 import dev.rivetenvoy.client.sql.Sql;
+import dev.rivetenvoy.client.storage.Kv;
 import dev.rivetenvoy.client.storage.StorageException;
 import dev.rivetenvoy.protocol.SqliteRequest;
 import java.time.Instant;
@@ -16,64 +29,96 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A generation's {@link StorageAccess}, and its database. */
+/** A generation's {@link StorageAccess}. Its KV and SQL handles are made at first use, so that an idle actor stays small. */
 final class GenerationStorage implements StorageAccess {
-    private final Generation generation;
+    /** The generation that the storage belongs to. Any thread may call it. */
+    interface Owner {
+        ActorType type();
+
+        TurnListener turnListener();
+
+        void crash(String what, Throwable cause);
+    }
+
+    private final Owner owner;
+    private final ActorIdentity actor;
+    private final Mailbox mailbox;
+    private final StorageLane lane;
+    private final EnvoyConfig config;
+    private final EngineProfile engine;
+    private final Loop loop;
+    private final Dispatcher dispatcher;
+    private final SqlSupport databases;
 
     // Guarded by this.
     private final List<Consumer<Boolean>> listeners = new ArrayList<>(0);
+    private @Nullable Kv kv;
     private volatile @Nullable SqlHandle sql;
     private @Nullable Boolean destroyed;
 
-    GenerationStorage(Generation generation) {
-        this.generation = generation;
+    GenerationStorage(
+            Owner owner,
+            ActorIdentity actor,
+            Mailbox mailbox,
+            StorageLane lane,
+            EnvoyConfig config,
+            EngineProfile engine,
+            Loop loop,
+            Dispatcher dispatcher,
+            SqlSupport databases) {
+        this.owner = owner;
+        this.actor = actor;
+        this.mailbox = mailbox;
+        this.lane = lane;
+        this.config = config;
+        this.engine = engine;
+        this.loop = loop;
+        this.dispatcher = dispatcher;
+        this.databases = databases;
     }
 
     @Override
     public String namespace() {
-        return generation.services.config().namespace();
+        return config.namespace();
     }
 
     @Override
     public String actorId() {
-        return generation.id();
+        return actor.id();
     }
 
     @Override
     public long generation() {
-        return generation.entry.generation;
+        return actor.generation();
     }
 
-    /** Engine 2 gives the time of each start, but never uses an id twice. */
     @Override
     public Instant incarnation() {
-        return generation.host.tunnels.hasSeenUnnamed()
-                ? Instant.EPOCH
-                : Instant.ofEpochMilli(generation.entry.createTs);
+        return engine.incarnation(actor.createTs);
     }
 
     @Override
     public long nowMillis() {
-        return generation.services.loop().millis();
+        return loop.millis();
     }
 
     @Override
     public boolean isFenced() {
-        return generation.mailbox().isClosed();
+        return mailbox.isClosed();
     }
 
     @Override
     public CompletableFuture<SqliteReply> sqlite(SqliteRequest request, long session) {
-        return generation.lane.sqlite(request, session);
+        return lane.sqlite(request, session);
     }
 
     @Override
     public <T extends @Nullable Object> T await(CompletableFuture<T> future) {
-        if (!generation.services.dispatcher().await(future)) {
+        if (!dispatcher.await(future)) {
             throw new StorageException(
                     StorageException.Outcome.UNKNOWN,
                     ErrorCodes.STORAGE_INTERRUPTED,
-                    "A call of " + generation + " was interrupted; it may have been applied");
+                    "A call of " + actor + " was interrupted; it may have been applied");
         }
         try {
             return future.join();
@@ -90,22 +135,22 @@ final class GenerationStorage implements StorageAccess {
 
     @Override
     public Handle afterStorageTimeout(Runnable task) {
-        return generation.services.loop().after(generation.services.config().storageTimeout(), task);
+        return loop.after(config.storageTimeout(), task);
     }
 
     @Override
     public void beforeEffect() {
-        generation.context.turnListener().beforeStorageEffect();
+        owner.turnListener().beforeStorageEffect();
     }
 
     @Override
     public Handle pinTurn() {
-        return generation.mailbox().pinTurn();
+        return mailbox.pinTurn();
     }
 
     @Override
     public void crash(Throwable cause) {
-        generation.crash("The actor's storage failed", cause);
+        owner.crash("The actor's storage failed", cause);
     }
 
     @Override
@@ -114,18 +159,25 @@ final class GenerationStorage implements StorageAccess {
         if (outcome == null) {
             listeners.add(listener);
         } else {
-            generation.services.dispatcher().submit(() -> listener.accept(outcome));
+            dispatcher.submit(() -> listener.accept(outcome));
         }
     }
 
     @Override
     public String toString() {
-        return generation.toString();
+        return actor.toString();
+    }
+
+    synchronized Kv kv() {
+        if (kv == null) {
+            kv = new KvHandle(new KvCalls(lane, KeySpace.DEFAULT), this, dispatcher);
+        }
+        return kv;
     }
 
     synchronized Sql sql() {
         if (sql == null) {
-            sql = generation.host.sql.open(this, generation.type().sqlMode());
+            sql = databases.open(this, owner.type().sqlMode());
         }
         return sql;
     }
@@ -133,7 +185,7 @@ final class GenerationStorage implements StorageAccess {
     void abandonTransaction() {
         SqlHandle opened = sql;
         if (opened != null && opened.abandonTransaction()) {
-            generation.log().warn("An SQL transaction was left open, and has been rolled back", null);
+            actor.log.warn("An SQL transaction was left open, and has been rolled back", null);
         }
     }
 
@@ -142,7 +194,7 @@ final class GenerationStorage implements StorageAccess {
         listeners.forEach(this::onFinished);
         listeners.clear();
         if (wasDestroyed) {
-            generation.services.dispatcher().submit(() -> generation.host.sql.destroyed(actorId()));
+            dispatcher.submit(() -> databases.destroyed(actorId()));
         }
     }
 }

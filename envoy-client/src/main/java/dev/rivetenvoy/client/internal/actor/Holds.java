@@ -1,20 +1,32 @@
 package dev.rivetenvoy.client.internal.actor;
 
 import dev.rivetenvoy.client.Handle;
+import dev.rivetenvoy.client.internal.loop.Loop;
 
 /** What keeps a generation from idling, and what its stop must wait for. Thread-safe. */
 final class Holds {
-    private final Generation generation;
+    private final Loop loop;
+    private final Runnable onRelease;
     private int awake;
     private int admitted;
     private volatile long lastActiveNanos;
 
-    Holds(Generation generation) {
-        this.generation = generation;
+    Holds(Loop loop, Runnable onRelease) {
+        this.loop = loop;
+        this.onRelease = onRelease;
     }
 
-    /** A stop waits only for a hold that is {@code admittedWork}. */
-    synchronized Handle take(boolean admittedWork) {
+    /** Keeps the actor from idling until the handle is closed. */
+    Handle keepAwake() {
+        return take(false);
+    }
+
+    /** Like {@link #keepAwake}, and an orderly stop also waits for the handle. */
+    Handle admitWork() {
+        return take(true);
+    }
+
+    private synchronized Handle take(boolean admittedWork) {
         awake++;
         admitted += admittedWork ? 1 : 0;
         return new Handle() {
@@ -31,17 +43,17 @@ final class Holds {
                     awake--;
                     admitted -= admittedWork ? 1 : 0;
                 }
-                generation.workEnded();
+                onRelease.run();
             }
         };
     }
 
     void touch() {
-        lastActiveNanos = generation.services.loop().nanos();
+        lastActiveNanos = loop.nanos();
     }
 
     synchronized long idleNanos() {
-        return awake > 0 ? 0 : generation.services.loop().nanos() - lastActiveNanos;
+        return awake > 0 ? 0 : loop.nanos() - lastActiveNanos;
     }
 
     synchronized boolean hasAdmittedWork() {

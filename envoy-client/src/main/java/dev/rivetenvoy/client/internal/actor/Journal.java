@@ -1,8 +1,8 @@
 package dev.rivetenvoy.client.internal.actor;
 
+import dev.rivetenvoy.client.internal.engine.EngineLimits;
 import dev.rivetenvoy.client.internal.link.Outbox;
 import dev.rivetenvoy.client.internal.loop.Loop;
-import dev.rivetenvoy.client.internal.shared.Services;
 import dev.rivetenvoy.protocol.Checkpoint;
 import dev.rivetenvoy.protocol.Event;
 import dev.rivetenvoy.protocol.EventWrapper;
@@ -14,23 +14,21 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the engine has been told of each generation, and what it has commanded, kept until it cannot need either again. No
- * ack is ever confirmed, and engine 2 acknowledges few events, so both also settle with time. Belongs to the loop.
+ * Keeps each generation's events until the engine has read them, and its last command's index so that a replayed command
+ * is not run twice. The engine never confirms an ack, and engine 2 acknowledges few events, so both also count as read
+ * once enough time has passed on a live session. Belongs to the loop.
  */
 public final class Journal {
-    /** The engine closes a socket 15 s after the last pong that it read, so a ping this much later proves a write was read. */
-    private static final long SETTLE_NANOS = TimeUnit.SECONDS.toNanos(60);
 
     private static final int MAX_PER_MESSAGE = 1000;
 
     private record Key(String actorId, long generation) {}
 
-    /** One generation's entry. */
+    /** What the journal keeps of one generation. */
     static final class Entry {
         final String actorId;
         final long generation;
@@ -58,15 +56,15 @@ public final class Journal {
     private final Map<Key, Entry> entries = new HashMap<>();
     private Set<Entry> unwritten = new LinkedHashSet<>();
 
-    /** By the time of the last write. */
+    /** Entries that the engine may not have read yet, in the order of their last write. */
     private Set<Entry> unsettled = new LinkedHashSet<>();
 
     private int retained;
     private boolean inSession;
 
-    public Journal(Services services) {
-        this.loop = services.loop();
-        this.outbox = services.outbox();
+    public Journal(Loop loop, Outbox outbox) {
+        this.loop = loop;
+        this.outbox = outbox;
     }
 
     public void sessionBegan() {
@@ -99,7 +97,7 @@ public final class Journal {
         long now = loop.nanos();
         for (Iterator<Entry> oldest = unsettled.iterator(); oldest.hasNext(); ) {
             Entry entry = oldest.next();
-            if (now - entry.writtenNanos < SETTLE_NANOS) {
+            if (now - entry.writtenNanos < EngineLimits.WRITE_SETTLES.toNanos()) {
                 return;
             }
             oldest.remove();
@@ -203,7 +201,7 @@ public final class Journal {
 
     /** Engine 3 would discard an alarm that fell due during the outage, and with it the only wake. */
     private EventWrapper notOverdue(EventWrapper event) {
-        long least = loop.millis() + Alarm.NOTICE_MS;
+        long least = loop.millis() + EngineLimits.ALARM_NOTICE_MS;
         return event.event() instanceof Event.SetAlarm alarm && alarm.alarmTs() != null && alarm.alarmTs() < least
                 ? new EventWrapper(event.checkpoint(), new Event.SetAlarm(least))
                 : event;

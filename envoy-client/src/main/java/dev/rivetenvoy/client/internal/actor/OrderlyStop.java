@@ -1,24 +1,41 @@
 package dev.rivetenvoy.client.internal.actor;
 
+import dev.rivetenvoy.client.ActorCallbacks;
 import dev.rivetenvoy.client.StopReason;
+import dev.rivetenvoy.client.internal.engine.EngineLimits;
 import dev.rivetenvoy.client.internal.loop.Deadline;
 import dev.rivetenvoy.client.internal.loop.Loop;
+import dev.rivetenvoy.client.internal.observe.ActorLog;
+import dev.rivetenvoy.client.internal.storage.StorageLane;
+import dev.rivetenvoy.client.internal.tunnel.ActorTunnels;
+import dev.rivetenvoy.client.internal.turn.Mailbox;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a generation from its stop command to its Stopped event, losing no admitted work. Belongs to the loop. */
 final class OrderlyStop {
-    /** Engine 3 can route a request behind the stop command, and does not repeat one that is refused. */
-    private static final Duration LATE_REQUESTS = Duration.ofMillis(50);
 
-    /** On engine 2, Stopped overtakes tunnel messages that were written less than this before it. */
-    private static final long OVERTAKING_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+    /** The generation that is stopping. */
+    interface Owner {
+        ActorLog log();
+
+        ActorCallbacks callbacks();
+
+        boolean isBeingDestroyed();
+
+        /** From any thread: makes the loop call {@link OrderlyStop#advance}. */
+        void workEnded();
+
+        /** Sends Stopped, with the failure if there is one. */
+        void finish(@Nullable String failure);
+
+        void abort(String why);
+    }
 
     private enum Step {
         /** The start hook has not returned. */
         WAITING,
-        /** Requests are still admitted, until none is open. */
+        /** Requests are still admitted, until none is open and no background task is left. */
         SERVING,
         /** Nothing is admitted, and queued turns run. */
         SETTLING,
@@ -27,50 +44,84 @@ final class OrderlyStop {
         FLUSHING
     }
 
-    private final Generation generation;
+    private final Owner owner;
+    private final Mailbox mailbox;
+    private final ActorTunnels tunnels;
+    private final LocalCalls localCalls;
+    private final ActorTasks tasks;
+    private final Holds holds;
+    private final StorageLane lane;
+    private final Loop loop;
     private final Deadline pause;
     private final Deadline cutOff;
-    private final Deadline end;
+    private final Deadline deadline;
     private Step step = Step.WAITING;
+    private boolean backgroundMayFinish = true;
     private @Nullable String failure;
 
-    OrderlyStop(Generation generation, Duration timeout) {
-        this.generation = generation;
-        Loop loop = generation.services.loop();
+    OrderlyStop(
+            Owner owner,
+            Mailbox mailbox,
+            ActorTunnels tunnels,
+            LocalCalls localCalls,
+            ActorTasks tasks,
+            Holds holds,
+            StorageLane lane,
+            Loop loop,
+            Duration timeout) {
+        this.owner = owner;
+        this.mailbox = mailbox;
+        this.tunnels = tunnels;
+        this.localCalls = localCalls;
+        this.tasks = tasks;
+        this.holds = holds;
+        this.lane = lane;
+        this.loop = loop;
         pause = new Deadline(loop, this::advance);
         cutOff = new Deadline(loop, this::cutOff);
-        end = new Deadline(loop, () -> {
+        deadline = new Deadline(loop, () -> {
             String why = "the stop took over " + timeout.toMillis() + " ms";
-            generation.log().warn("Aborted, because " + why, null);
-            generation.abort(why);
+            owner.log().warn("Aborted, because " + why, mailbox.whereTurnIs());
+            owner.abort(why);
         });
-        // The last third is the stop hook's.
+        // The last third of the time is kept for the stop hook.
         cutOff.set(timeout.dividedBy(3).multipliedBy(2));
-        end.set(timeout);
+        deadline.set(timeout);
     }
 
     void begin() {
         step = Step.SERVING;
-        generation.context.stopTimers();
-        generation.tunnels.pauseHibernating();
-        generation.mailbox().onQuiet(generation::workEnded);
-        pause.set(LATE_REQUESTS);
+        tasks.endTimersInTurn();
+        if (!backgroundMayFinish) {
+            tasks.interruptBackground();
+        }
+        tunnels.pauseHibernating();
+        mailbox.onQuiet(owner::workEnded);
+        pause.set(EngineLimits.LATE_REQUESTS);
+    }
+
+    /** Ends the grace that background tasks have in a drain: they are interrupted now, or as soon as the stop begins. */
+    void denyBackgroundGrace() {
+        backgroundMayFinish = false;
+        if (step != Step.WAITING) {
+            tasks.interruptBackground();
+        }
     }
 
     void advance() {
-        if (step == Step.SERVING && !pause.isSet() && generation.tunnels.requests() == 0) {
+        if (step == Step.SERVING && !pause.isSet() && tunnels.requests() == 0 && !tasks.hasBackground()) {
             step = Step.SETTLING;
-            generation.tunnels.refuse();
+            tunnels.refuse();
         }
         if (step == Step.SETTLING && isQuiet()) {
             runHook();
         }
-        if (step == Step.FLUSHING && isQuiet() && generation.tunnels.isEmpty() && generation.lane.isIdle()) {
-            long sinceWrite = generation.tunnels.nanosSinceUnnamedWrite();
-            if (sinceWrite < OVERTAKING_NANOS) {
-                pause.set(OVERTAKING_NANOS - sinceWrite);
+        if (step == Step.FLUSHING && isQuiet() && tunnels.isEmpty() && lane.isIdle()) {
+            long wait = tunnels.nanosUntilSafeToStop();
+            if (wait > 0) {
+                pause.set(wait);
             } else {
-                generation.finish(failure);
+                owner.finish(failure);
             }
         }
     }
@@ -78,23 +129,23 @@ final class OrderlyStop {
     void cancel() {
         pause.cancel();
         cutOff.cancel();
-        end.cancel();
+        deadline.cancel();
     }
 
     private boolean isQuiet() {
         // In this order, because a turn may take a hold just before it ends.
-        return generation.mailbox().isQuiet()
-                && !generation.holds.hasAdmittedWork()
-                && !generation.mailbox().isClosed();
+        return mailbox.isQuiet() && !holds.hasAdmittedWork() && !mailbox.isClosed();
     }
 
     private void cutOff() {
         if (step == Step.SERVING || step == Step.SETTLING) {
-            generation.log().warn("Work that was still running has been cut off, so that the actor can stop", null);
-            generation.tunnels.refuse();
-            generation.tunnels.cutOffRequests();
-            generation.context.dropPostedTasks();
-            generation.mailbox().interruptAll();
+            owner.log().warn("Work that was still running has been cut off, so that the actor can stop", null);
+            tunnels.refuse();
+            tunnels.cutOffRequests();
+            localCalls.cutOff();
+            tasks.dropPosted();
+            tasks.interruptBackground();
+            mailbox.interruptAll();
             runHook();
         }
     }
@@ -102,24 +153,24 @@ final class OrderlyStop {
     private void runHook() {
         step = Step.HOOK;
         cutOff.cancel();
-        boolean destroyed = generation.isBeingDestroyed();
-        generation.tunnels.closeSockets(destroyed);
-        generation.mailbox().enqueue(() -> {
+        boolean destroyed = owner.isBeingDestroyed();
+        tunnels.closeSockets(destroyed);
+        mailbox.enqueue(() -> {
             String failed = callHook(destroyed ? StopReason.DESTROY : StopReason.SLEEP);
-            generation.services.loop().post(() -> {
+            loop.post(() -> {
                 step = Step.FLUSHING;
                 failure = failed;
-                generation.workEnded();
+                owner.workEnded();
             });
         });
     }
 
     private @Nullable String callHook(StopReason reason) {
         try {
-            generation.callbacks().onStop(reason);
+            owner.callbacks().onStop(reason);
             return null;
         } catch (Throwable thrown) {
-            generation.log().warn("onStop failed", thrown);
+            owner.log().warn("onStop failed", thrown);
             return "onStop failed: " + thrown.getClass().getName();
         }
     }

@@ -2,6 +2,7 @@ package dev.rivetenvoy.client.internal.kv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivetenvoy.client.internal.engine.EngineLimits;
 import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.storage.KvRange;
 import dev.rivetenvoy.client.storage.StorageException;
@@ -18,9 +19,6 @@ public final class KeySpace {
     public static final KeySpace RECORDS = new KeySpace(new byte[] {(byte) 0x81});
 
     private static final int MAX_NAME_BYTES = 255;
-
-    /** Engine 3's limit, in which a zero byte counts twice. */
-    private static final int MAX_STORED_KEY = 2044;
 
     private final byte[] prefix;
 
@@ -43,7 +41,7 @@ public final class KeySpace {
 
     /** Returns the key as it is stored, or throws if it is too long. */
     byte[] stored(byte[] key) {
-        return stored(key, MAX_STORED_KEY);
+        return stored(key, EngineLimits.MAX_KV_KEY_BYTES);
     }
 
     byte[] userKey(byte[] stored) {
@@ -52,12 +50,12 @@ public final class KeySpace {
 
     /** The bound just after the longest key ends in a zero byte, so bounds may be two longer than keys. */
     byte[] start(KvRange range) {
-        return stored(range.start(), MAX_STORED_KEY + 2);
+        return stored(range.start(), EngineLimits.MAX_KV_KEY_BYTES + 2);
     }
 
     byte[] end(KvRange range) {
         return range.end()
-                .map(end -> stored(end, MAX_STORED_KEY + 2))
+                .map(end -> stored(end, EngineLimits.MAX_KV_KEY_BYTES + 2))
                 .orElseGet(() -> KvRange.prefix(prefix).end().orElseThrow());
     }
 
@@ -73,7 +71,7 @@ public final class KeySpace {
                 throw tooLarge(
                         "A KV key",
                         size - prefix.length,
-                        MAX_STORED_KEY - prefix.length,
+                        EngineLimits.MAX_KV_KEY_BYTES - prefix.length,
                         "bytes (a zero byte counts twice)");
             }
         }

@@ -1,5 +1,6 @@
 package dev.rivetenvoy.client.internal.kv;
 
+import dev.rivetenvoy.client.internal.engine.EngineLimits;
 import dev.rivetenvoy.client.internal.storage.EngineErrors;
 import dev.rivetenvoy.client.internal.storage.StorageLane;
 import dev.rivetenvoy.client.storage.AsyncKv;
@@ -23,7 +24,6 @@ import java.util.function.Function;
  * a limit throws before anything is sent.
  */
 public final class KvCalls implements AsyncKv {
-    private static final int KEYS_PER_REQUEST = 128;
 
     /** How many keys of a long get or delete are asked for at once. */
     private static final int KEYS_IN_FLIGHT = 4096;
@@ -133,10 +133,10 @@ public final class KvCalls implements AsyncKv {
 
     private static CompletableFuture<Void> inBatches(
             List<byte[]> keys, Function<List<byte[]>, CompletableFuture<Void>> call) {
-        if (keys.size() <= KEYS_PER_REQUEST) {
+        if (keys.size() <= EngineLimits.MAX_KV_KEYS_PER_REQUEST) {
             return call.apply(keys);
         }
-        int half = (keys.size() / KEYS_PER_REQUEST + 1) / 2 * KEYS_PER_REQUEST;
+        int half = (keys.size() / EngineLimits.MAX_KV_KEYS_PER_REQUEST + 1) / 2 * EngineLimits.MAX_KV_KEYS_PER_REQUEST;
         List<byte[]> rest = keys.subList(half, keys.size());
         CompletableFuture<Void> first = inBatches(keys.subList(0, half), call);
         return keys.size() <= KEYS_IN_FLIGHT

@@ -1,5 +1,6 @@
 package dev.rivetenvoy.client.internal.kv;
 
+import dev.rivetenvoy.client.internal.engine.EngineLimits;
 import dev.rivetenvoy.client.internal.storage.EngineErrors;
 import dev.rivetenvoy.client.internal.turn.Futures;
 import dev.rivetenvoy.client.storage.KvEntry;
@@ -22,8 +23,6 @@ import java.util.function.Function;
  * ranges. Both get an inclusive range right, except that engine 2 includes its end.
  */
 final class RangeRead {
-    /** Engine 2 takes seconds over a few thousand rows. */
-    private static final int MAX_ROWS = 512;
 
     /** If this few are too large, the cause is what engine 3 reads ahead, and only a narrower range stops that. */
     private static final int MIN_ROWS = 8;
@@ -44,7 +43,7 @@ final class RangeRead {
     // What is left to read, as stored keys.
     private byte[] low;
     private byte[] high;
-    private int rows = MAX_ROWS;
+    private int rows = EngineLimits.MAX_KV_ROWS_PER_SCAN;
 
     RangeRead(
             Function<KvRequest, CompletableFuture<KvResponse>> engine,
@@ -128,14 +127,17 @@ final class RangeRead {
         byte[] userKey = entries.get(count - 1).key();
         byte[] last = space.stored(userKey);
         if (count >= Stride.MIN_ROWS) {
-            stride.note(space.stored(entries.get(Math.max(0, count - MAX_ROWS)).key()), last);
+            stride.note(
+                    space.stored(entries.get(Math.max(0, count - EngineLimits.MAX_KV_ROWS_PER_SCAN))
+                            .key()),
+                    last);
         }
         if (count == limit) {
             finish(Optional.of(range.after(userKey)));
             return;
         }
         if (replyBytes < SMALL_REPLY_BYTES) {
-            rows = Math.min(MAX_ROWS, rows * 2);
+            rows = Math.min(EngineLimits.MAX_KV_ROWS_PER_SCAN, rows * 2);
         }
         goOnFrom(range.isReversed() ? last : KeyMath.next(last));
     }

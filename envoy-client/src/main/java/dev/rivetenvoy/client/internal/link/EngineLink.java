@@ -63,6 +63,9 @@ public interface EngineLink {
     /** Ends the session and the lease now, through the listener, if the lease has run out. */
     void checkLease();
 
+    /** From any thread: returns false once the engine may be running this host's actors elsewhere. */
+    boolean holdsLease();
+
     void reconnectNow();
 
     ConnectionState state();

@@ -13,9 +13,10 @@ final class Lease {
 
     private final Loop loop;
     private final Deadline timer;
-    private long lengthNanos;
-    private long renewedNanos;
-    private boolean held;
+    private volatile long lengthNanos;
+    private volatile long renewedNanos;
+    private volatile boolean held;
+    private volatile boolean lapsed;
 
     Lease(Loop loop, Runnable check) {
         this.loop = loop;
@@ -31,13 +32,26 @@ final class Lease {
     }
 
     void renew() {
-        held = true;
         renewedNanos = loop.nanos();
+        held = true;
+        lapsed = false;
         timer.set(lengthNanos);
     }
 
     boolean hasRunOut() {
         return held && age() >= lengthNanos;
+    }
+
+    /** From any thread. It is false from the moment that the lease runs out, even before the loop has noticed. */
+    boolean isValid() {
+        // In this order, because lapse() sets its flag before it stops hasRunOut() from being true.
+        return !hasRunOut() && !lapsed;
+    }
+
+    /** Records that the lease has run out. It stays invalid until it is renewed. */
+    void lapse() {
+        lapsed = true;
+        release();
     }
 
     long age() {

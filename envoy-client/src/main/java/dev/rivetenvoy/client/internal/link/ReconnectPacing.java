@@ -1,21 +1,24 @@
 package dev.rivetenvoy.client.internal.link;
 
+import dev.rivetenvoy.client.spi.Backoff;
 import java.util.concurrent.TimeUnit;
 import java.util.random.RandomGenerator;
 
 /** How long to wait before the next attempt. Failures and refusals count apart, and neither resets the other. */
 final class ReconnectPacing {
-    private static final long FIRST_MS = 100;
-    private static final long MAX_WITH_ACTORS_MS = 2000;
-    private static final long MAX_MS = 10_000;
-    private static final long SETUP_MS = 10_000;
-    private static final long MAX_BOOT_MS = 1000;
+    private static final Backoff WITH_ACTORS = Backoff.ofMillis(100, 2000);
+    private static final Backoff WITHOUT_ACTORS = Backoff.ofMillis(100, 10_000);
+    private static final Backoff WHILE_ENGINE_BOOTS = Backoff.ofMillis(100, 1000);
+
+    /** A refusal after the host was once accepted needs an operator, so asking often would not help. */
+    private static final Backoff UNTIL_OPERATOR_ACTS = Backoff.ofMillis(30_000, 30_000);
+
     private static final int MAX_PROMPT_RETRIES = 5;
 
-    /** Any sooner, and the engine refuses the new socket because it is still closing the old. */
+    /** The engine refuses a new socket that comes sooner than this, because it is still closing the old one. */
     private static final long PROMPT_MS = 8;
 
-    /** An engine that is booting refuses for a moment what it will accept. */
+    /** An engine that is booting can refuse a host for this long, and then accept it. */
     private static final long BOOT_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     private final RandomGenerator random;
@@ -37,27 +40,26 @@ final class ReconnectPacing {
     }
 
     long afterFailureMs(boolean liveActors) {
-        return jittered(failures++, liveActors ? MAX_WITH_ACTORS_MS : MAX_MS);
+        return (liveActors ? WITH_ACTORS : WITHOUT_ACTORS)
+                .delay(failures++, random)
+                .toMillis();
     }
 
     /** Returns -1 once the refusal is final. */
     long afterRefusalMs(boolean everAccepted, long nowNanos) {
         if (everAccepted) {
-            return SETUP_MS + random.nextLong(2 * SETUP_MS);
+            return UNTIL_OPERATOR_ACTS.delay(0, random).toMillis();
         }
         if (refusals == 0) {
             firstRefusalNanos = nowNanos;
         }
-        return nowNanos - firstRefusalNanos >= BOOT_NANOS ? -1 : jittered(refusals++, MAX_BOOT_MS);
+        return nowNanos - firstRefusalNanos >= BOOT_NANOS
+                ? -1
+                : WHILE_ENGINE_BOOTS.delay(refusals++, random).toMillis();
     }
 
     void sessionLasted() {
         failures = 0;
         promptRetries = 0;
-    }
-
-    private long jittered(int doublings, long maxMs) {
-        long full = Math.min(maxMs, FIRST_MS << Math.min(doublings, 10));
-        return full / 2 + random.nextLong(full / 2 + 1);
     }
 }

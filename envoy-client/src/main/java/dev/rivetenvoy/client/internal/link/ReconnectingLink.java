@@ -111,13 +111,18 @@ public final class ReconnectingLink implements EngineLink {
     @Override
     public void checkLease() {
         if (lease.hasRunOut()) {
-            lease.release();
+            lease.lapse();
             if (phase == Phase.OPEN) {
                 end(Disconnect.failure(
                         ErrorCodes.CONNECTION_LEASE_ENDED, "no ping came for " + lease.age() / 1_000_000 + " ms"));
             }
             listener.leaseEnded();
         }
+    }
+
+    @Override
+    public boolean holdsLease() {
+        return lease.isValid();
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.rivetenvoy.client.internal.netty;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.rivetenvoy.client.internal.engine.EngineLimits;
 import dev.rivetenvoy.protocol.BareWriter;
 import dev.rivetenvoy.protocol.EnvoyCodec;
 import dev.rivetenvoy.protocol.ToRivet;
@@ -21,11 +22,6 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("FutureReturnValueIgnored") // The listener hears each result.
 final class FrameWriter {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
-
-    /** Engine 3 drops the socket over a frame of 16 MiB, and both over a message of 32. */
-    private static final int MAX_FRAME_BYTES = 15 << 20;
-
-    private static final int MAX_MESSAGE_BYTES = 31 << 20;
 
     /** Small enough that a slow link still shows progress within the write deadline. */
     private static final int MAX_BUFFER_BYTES = 320 * 1024;
@@ -57,11 +53,11 @@ final class FrameWriter {
         scratch.reset();
         EnvoyCodec.encode(message, scratch);
         int size = scratch.size();
-        if (size > MAX_MESSAGE_BYTES) {
+        if (size > EngineLimits.MAX_MESSAGE_BYTES) {
             throw new IllegalStateException("A message of " + size + " bytes passed the checks of its sender");
         }
-        for (int at = 0; at < size; at += MAX_FRAME_BYTES) {
-            int length = Math.min(MAX_FRAME_BYTES, size - at);
+        for (int at = 0; at < size; at += EngineLimits.MAX_FRAME_BYTES) {
+            int length = Math.min(EngineLimits.MAX_FRAME_BYTES, size - at);
             frame((at == 0 ? BINARY : CONTINUATION) | (at + length == size ? FINAL : 0), scratch.array(), at, length);
         }
         scratch.reset();

@@ -16,7 +16,7 @@ public record ActorLog(String name, String id, long generation) {
         MDC.put(NAME, name);
     }
 
-    public void leave() {
+    private void leave() {
         MDC.remove(ID);
         MDC.remove(NAME);
     }

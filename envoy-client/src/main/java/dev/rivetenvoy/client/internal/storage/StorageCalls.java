@@ -1,12 +1,12 @@
 package dev.rivetenvoy.client.internal.storage;
 
+import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.client.internal.link.Outbox;
 import dev.rivetenvoy.client.internal.loop.Deadline;
 import dev.rivetenvoy.client.internal.loop.Loop;
 import dev.rivetenvoy.client.internal.observe.Counters;
 import dev.rivetenvoy.client.internal.observe.StorageObserver;
 import dev.rivetenvoy.client.internal.observe.Tracing;
-import dev.rivetenvoy.client.internal.shared.Services;
 import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.storage.StorageException;
 import dev.rivetenvoy.client.storage.StorageException.Outcome;
@@ -45,14 +45,20 @@ public final class StorageCalls {
     private long session;
     private long sessions;
 
-    public StorageCalls(Services services, @Nullable StorageObserver observer) {
-        this.loop = services.loop();
-        this.outbox = services.outbox();
-        this.counters = services.counters();
-        this.tracing = services.tracing();
-        this.timeout = services.config().storageTimeout();
+    public StorageCalls(
+            EnvoyConfig config,
+            Loop loop,
+            Outbox outbox,
+            Counters counters,
+            Tracing tracing,
+            @Nullable StorageObserver observer) {
+        this.loop = loop;
+        this.outbox = outbox;
+        this.counters = counters;
+        this.tracing = tracing;
+        this.timeout = config.storageTimeout();
         this.timeoutNanos = TimeUnit.NANOSECONDS.convert(timeout);
-        this.maxBytes = Math.max(MIN_QUEUED_BYTES, services.config().maxBufferedBytes());
+        this.maxBytes = Math.max(MIN_QUEUED_BYTES, config.maxBufferedBytes());
         this.observer = observer;
         this.expiry = new Deadline(loop, this::expire);
     }

@@ -1,5 +1,6 @@
 package dev.rivetenvoy.client.internal.storage;
 
+import dev.rivetenvoy.client.internal.engine.EngineLimits;
 import dev.rivetenvoy.client.internal.link.Outbox;
 import dev.rivetenvoy.client.internal.loop.LoopDriver;
 import dev.rivetenvoy.client.internal.observe.Counters;
@@ -22,11 +23,6 @@ import org.jspecify.annotations.Nullable;
  * keeps a stopped instance from writing. Calls come from any thread; the rest belongs to the loop.
  */
 public final class StorageLane extends Outbox.Source {
-    /** A larger frame makes engine 3 drop the socket, and with it every actor's calls. */
-    private static final int MAX_REQUEST_BYTES = 15 << 20;
-
-    /** Half of what engine 3 queues for one actor. */
-    private static final int WINDOW = 64;
 
     private static final int MAX_WAITING = 16_384;
 
@@ -185,12 +181,13 @@ public final class StorageLane extends Outbox.Source {
         if (calls.tracing.isOn()) {
             calls.tracing.storage(call.operation(), owner.id(), call.answer);
         }
-        if (call.bytes > MAX_REQUEST_BYTES) {
+        if (call.bytes > EngineLimits.MAX_FRAME_BYTES) {
             refuse(
                     call,
                     call.unanswered(
                             ErrorCodes.STORAGE_TOO_LARGE,
-                            "the request has " + call.bytes + " bytes, and the limit is " + MAX_REQUEST_BYTES));
+                            "the request has " + call.bytes + " bytes, and the limit is "
+                                    + EngineLimits.MAX_FRAME_BYTES));
         } else if (closed) {
             refuse(call, stopped(call));
         } else {
@@ -221,7 +218,10 @@ public final class StorageLane extends Outbox.Source {
     }
 
     private boolean canSend() {
-        return !waiting.isEmpty() && unanswered.size() < WINDOW && pause == null && !closed;
+        return !waiting.isEmpty()
+                && unanswered.size() < EngineLimits.STORAGE_CALLS_IN_FLIGHT
+                && pause == null
+                && !closed;
     }
 
     private void offer() {

@@ -1,6 +1,7 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
 import dev.rivetenvoy.client.http.WebSocket;
+import dev.rivetenvoy.client.internal.engine.EngineLimits;
 import dev.rivetenvoy.client.storage.KvEntry;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -28,8 +29,8 @@ public final class ActorTunnels {
     private @Nullable Tunnel last;
     private volatile int requests;
     private int sockets;
-    private boolean wroteUnnamed;
-    private long lastUnnamedWrite;
+    private boolean wroteOvertakable;
+    private long safeToStopNanos;
 
     public ActorTunnels(TunnelRouter router, TunnelTarget target) {
         this.router = router;
@@ -93,9 +94,9 @@ public final class ActorTunnels {
         return first == null;
     }
 
-    /** Returns true if a request is open, or a socket that would not outlive sleep. */
+    /** Returns true if a request is open, or a socket that neither hibernates nor allows sleep. */
     public boolean keepsAwake() {
-        return requests > 0 || (sockets > 0 && sockets().anyMatch(socket -> !socket.hibernates()));
+        return requests > 0 || (sockets > 0 && sockets().anyMatch(SocketTunnel::keepsAwake));
     }
 
     /** From any thread. */
@@ -108,9 +109,18 @@ public final class ActorTunnels {
         return open.snapshot();
     }
 
-    /** Returns how long ago a tunnel that named no generation was last written to. */
-    public long nanosSinceUnnamedWrite() {
-        return wroteUnnamed ? router.services.loop().nanos() - lastUnnamedWrite : Long.MAX_VALUE;
+    /** From any thread: the open socket no longer keeps the actor awake. */
+    public void allowSleepWhileOpen(WebSocket socket) {
+        if (!(socket instanceof ActorWebSocket own)) {
+            throw new IllegalArgumentException("Expected a WebSocket that the host gave to onWebSocket, but got a "
+                    + socket.getClass().getName());
+        }
+        own.allowSleep();
+    }
+
+    /** Returns how much longer a Stopped event could overtake this actor's last tunnel message. It may be negative. */
+    public long nanosUntilSafeToStop() {
+        return wroteOvertakable ? safeToStopNanos - router.services.loop().nanos() : 0;
     }
 
     boolean isServing() {
@@ -127,9 +137,9 @@ public final class ActorTunnels {
                 || target.mailbox().size() >= MAX_MAILBOX_BACKLOG + sockets + requests;
     }
 
-    void wroteUnnamed() {
-        wroteUnnamed = true;
-        lastUnnamedWrite = router.services.loop().nanos();
+    void wroteOvertakableMessage() {
+        wroteOvertakable = true;
+        safeToStopNanos = router.services.loop().nanos() + EngineLimits.STOPPED_OVERTAKES.toNanos();
     }
 
     void add(Tunnel tunnel) {
@@ -157,7 +167,10 @@ public final class ActorTunnels {
         tunnel.previous = null;
         tunnel.next = null;
         count(tunnel, -1);
-        target.tunnelActivity();
+        if (!(tunnel instanceof SocketTunnel ended && ended.socket.allowsSleep())) {
+            target.noteActivity();
+        }
+        target.workEnded();
     }
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // Only the loop writes.

@@ -25,6 +25,7 @@ final class ActorWebSocket extends ParsedRequestHead implements WebSocket {
 
     private final SocketTunnel tunnel;
     private volatile boolean hibernates;
+    private volatile boolean allowsSleep;
     private volatile @Nullable Object attachment;
 
     /** The attachment as it is stored, if the socket hibernates. */
@@ -48,7 +49,7 @@ final class ActorWebSocket extends ParsedRequestHead implements WebSocket {
 
     @Override
     public void send(WebSocketMessage message) {
-        int limit = tunnel.router.maxMessageBytes(tunnel.named);
+        int limit = tunnel.services.engine().maxSocketMessageBytes(tunnel.line);
         if (message.bytes().length > limit) {
             throw new IllegalArgumentException("A WebSocket message has " + message.bytes().length
                     + " bytes, and the engine takes at most " + limit);
@@ -78,7 +79,7 @@ final class ActorWebSocket extends ParsedRequestHead implements WebSocket {
         if (!hibernates && tunnel.output.wasAccepted()) {
             throw new IllegalStateException("Call hibernate() in onWebSocket, before anything is sent on the socket");
         }
-        if (!hibernates && !tunnel.named && isOpen()) {
+        if (!hibernates && tunnel.line.hibernatesSockets() && isOpen()) {
             Object value = attachment;
             json = checked(value == null ? NO_ATTACHMENT : toJson(value));
             hibernates = true;
@@ -122,6 +123,14 @@ final class ActorWebSocket extends ParsedRequestHead implements WebSocket {
     @Override
     public String toString() {
         return "WebSocket[" + id() + " " + path() + "]";
+    }
+
+    void allowSleep() {
+        allowsSleep = true;
+    }
+
+    boolean allowsSleep() {
+        return allowsSleep;
     }
 
     SocketRecord record(long generation, int lastIndex) {

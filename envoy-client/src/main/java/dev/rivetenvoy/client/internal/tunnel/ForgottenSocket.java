@@ -1,5 +1,6 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
+import dev.rivetenvoy.client.internal.engine.EngineLine;
 import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.protocol.TunnelDown;
 import dev.rivetenvoy.protocol.TunnelUp;
@@ -7,7 +8,7 @@ import dev.rivetenvoy.protocol.TunnelUp;
 /** A socket that the engine lists as hibernating, but that has no record. It is closed whenever it shows itself. */
 final class ForgottenSocket extends Tunnel {
     ForgottenSocket(long id, ActorTunnels actor) {
-        super(id, actor, false);
+        super(id, actor, EngineLine.ENGINE_2);
     }
 
     @Override

@@ -83,7 +83,7 @@ final class HttpExchange implements Runnable {
                 target.mailbox().giveUpTurn();
                 stream(out, writer);
             } else {
-                tunnel.services.dispatcher().submit(() -> target.mailbox().runBeside(() -> stream(out, writer)));
+                tunnel.services.dispatcher().submit(() -> target.mailbox().runWithoutTurn(() -> stream(out, writer)));
             }
         }
     }
@@ -112,7 +112,7 @@ final class HttpExchange implements Runnable {
             headers.put("content-length", Integer.toString(bytes.length));
         }
         byte[] body = head || isBodiless(response) ? NO_BODY : bytes;
-        if (!tunnel.canStream && body.length > tunnel.router.maxPayloadBytes()) {
+        if (!tunnel.canStream && body.length > tunnel.services.engine().maxBodyBytes()) {
             throw StreamedResponse.tooLargeToBuffer(tunnel);
         }
         send(new WholeResponse(tunnel, new TunnelUp.ResponseStart(response.status(), headers, body, false)), null);

@@ -1,5 +1,6 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
+import dev.rivetenvoy.client.internal.engine.EngineLine;
 import dev.rivetenvoy.client.internal.http.HeaderRules;
 import dev.rivetenvoy.client.internal.observe.Counters;
 import dev.rivetenvoy.client.spi.ErrorCodes;
@@ -30,7 +31,7 @@ final class HttpTunnel extends Tunnel {
     private @Nullable ResponseOutput output;
 
     HttpTunnel(long id, ActorTunnels actor, TunnelDown.RequestStart start) {
-        super(id, actor, start.generation() != null);
+        super(id, actor, EngineLine.ofTunnel(start.generation()));
         canStream = start.responseStream();
         long declared = HeaderRules.length(start.headers().get("content-length"));
         waitsForBody = declared >= 0 && declared <= SMALL_BODY_BYTES;
@@ -118,7 +119,7 @@ final class HttpTunnel extends Tunnel {
         sendNext();
         if (!isFreed()) {
             services.counters().count(Counters.Kind.DROPPED_CUT_OFF_REQUEST);
-            fail(named ? Refusal.WRONG_GENERATION : Refusal.REROUTE, Refusal.CUT_OFF, "the actor stopped");
+            fail(Refusal.WRONG_GENERATION.asUnderstoodBy(line), Refusal.CUT_OFF, "the actor stopped");
         }
     }
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rivetenvoy.client.internal.loop.ByteBudget;
 import dev.rivetenvoy.client.internal.loop.LoopDriver;
-import dev.rivetenvoy.client.internal.shared.Services;
 import dev.rivetenvoy.protocol.TunnelDown;
 import java.time.Duration;
 import java.util.Comparator;
@@ -29,14 +28,14 @@ final class MessageOrder {
         void gapTooLong();
     }
 
-    private final Services services;
+    private final TunnelServices services;
     private final Receiver receiver;
     private int expected;
     private @Nullable Map<Integer, TunnelDown> held;
     private long heldBytes;
     private LoopDriver.@Nullable Timer gap;
 
-    MessageOrder(Services services, Receiver receiver, int expected) {
+    MessageOrder(TunnelServices services, Receiver receiver, int expected) {
         this.services = services;
         this.receiver = receiver;
         this.expected = expected;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.rivetenvoy.client.http.BadRequestException;
+import dev.rivetenvoy.client.internal.engine.EngineLine;
 import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.protocol.TunnelUp;
 import java.util.LinkedHashMap;
@@ -15,8 +16,7 @@ record Refusal(int status, String code, String message) {
             new Refusal(503, ErrorCodes.ENVOY_ACTOR_NOT_FOUND, "The actor does not run on this host");
     static final Refusal WRONG_GENERATION =
             new Refusal(503, ErrorCodes.ENVOY_ACTOR_GENERATION_MISMATCH, "That start of the actor has ended");
-    /** The only code that makes engine 2 route a request again. */
-    static final Refusal REROUTE = new Refusal(
+    private static final Refusal STOPPED_WHILE_WAITING = new Refusal(
             503, ErrorCodes.GUARD_ACTOR_STOPPED_WHILE_WAITING, "The actor stopped before the request began");
 
     static final Refusal ACTOR_OVERLOADED =
@@ -35,9 +35,16 @@ record Refusal(int status, String code, String message) {
         return new Refusal(refused.status(), cut(refused.code()), cut(String.valueOf(refused.getMessage())));
     }
 
-    /** A message may quote a request's whole body. */
+    /** Shortens the text, since a message may quote the whole body of a request. */
     private static String cut(String text) {
         return text.length() <= MAX_TEXT ? text : text.substring(0, MAX_TEXT) + "...";
+    }
+
+    /** Returns this refusal in the words that make the engine route the request again, if the actor is not here. */
+    Refusal asUnderstoodBy(EngineLine line) {
+        return line.reroutesOnlyStoppedWhileWaiting() && (equals(NOT_FOUND) || equals(WRONG_GENERATION))
+                ? STOPPED_WHILE_WAITING
+                : this;
     }
 
     TunnelUp.ResponseStart toResponse() {

@@ -3,7 +3,6 @@ package dev.rivetenvoy.client.internal.tunnel;
 import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.internal.loop.ByteBudget;
 import dev.rivetenvoy.client.internal.loop.LoopDriver;
-import dev.rivetenvoy.client.internal.shared.Services;
 import dev.rivetenvoy.protocol.TunnelUp;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -18,7 +17,7 @@ final class SocketOutput {
     private static final long PAUSE_NANOS = 1_000_000;
 
     private final SocketTunnel tunnel;
-    private final Services services;
+    private final TunnelServices services;
     private final Runnable offer;
 
     // Guarded by this.

@@ -1,6 +1,8 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
 import dev.rivetenvoy.client.http.WebSocketMessage;
+import dev.rivetenvoy.client.internal.engine.EngineLimits;
+import dev.rivetenvoy.client.internal.engine.EngineLine;
 import dev.rivetenvoy.client.internal.loop.LoopDriver;
 import dev.rivetenvoy.client.internal.observe.Counters;
 import dev.rivetenvoy.client.internal.turn.Futures;
@@ -19,9 +21,6 @@ final class SocketTunnel extends Tunnel implements MessageOrder.Receiver {
     /** How long a socket that has a record, but that the engine did not list, may take to show itself. */
     private static final Duration UNLISTED_WAIT = Duration.ofSeconds(5);
 
-    /** How many queued messages an abort still writes. The engine queues 128. */
-    private static final int MAX_LAST_MESSAGES = 64;
-
     // These three are thread-safe.
     final ActorWebSocket socket;
     final SocketOutput output;
@@ -38,7 +37,7 @@ final class SocketTunnel extends Tunnel implements MessageOrder.Receiver {
     private boolean leftOpen;
 
     SocketTunnel(long id, ActorTunnels actor, TunnelDown.SocketOpen open) {
-        super(id, actor, open.generation() != null);
+        super(id, actor, EngineLine.ofTunnel(open.generation()));
         socket = new ActorWebSocket(this, open.path(), open.headers());
         output = new SocketOutput(this, false);
         input = new SocketInput(this, false);
@@ -46,7 +45,7 @@ final class SocketTunnel extends Tunnel implements MessageOrder.Receiver {
     }
 
     SocketTunnel(ActorTunnels actor, SocketRecord record, boolean listed) {
-        super(record.id(), actor, false);
+        super(record.id(), actor, EngineLine.ENGINE_2);
         unlisted = !listed;
         if (record.generation() >= 0 && record.generation() == generation() - 1) {
             inheritedIndex = record.lastIndex();
@@ -63,6 +62,10 @@ final class SocketTunnel extends Tunnel implements MessageOrder.Receiver {
 
     boolean hibernates() {
         return socket.hibernates();
+    }
+
+    boolean keepsAwake() {
+        return !hibernates() && !socket.allowsSleep();
     }
 
     @Override
@@ -99,8 +102,8 @@ final class SocketTunnel extends Tunnel implements MessageOrder.Receiver {
     @Override
     public void inOrder(int index, TunnelDown message) {
         if (message instanceof TunnelDown.SocketMessage data) {
-            if (hibernates()) {
-                actor.target.tunnelActivity();
+            if (!keepsAwake()) {
+                actor.target.noteActivity();
             }
             if (!input.add(
                     index,
@@ -174,7 +177,7 @@ final class SocketTunnel extends Tunnel implements MessageOrder.Receiver {
 
     @Override
     void sessionEnded() {
-        if (named) {
+        if (line.closesSocketsWithSession()) {
             closedByPeer(1006, "The connection to the engine was lost");
         }
     }
@@ -185,7 +188,7 @@ final class SocketTunnel extends Tunnel implements MessageOrder.Receiver {
         boolean answered = output.wasAccepted() || !socket.isOpen();
         leftOpen = hibernates() && output.wasAccepted() && (leftOpen || socket.isOpen());
         List<TunnelUp> unsent = output.discard();
-        List<TunnelUp> last = unsent.subList(0, Math.min(unsent.size(), MAX_LAST_MESSAGES));
+        List<TunnelUp> last = unsent.subList(0, Math.min(unsent.size(), EngineLimits.MAX_SOCKET_BURST));
         last.forEach(this::send);
         boolean whole = last.size() == unsent.size();
         // A socket that lost messages must not look as if it had none.

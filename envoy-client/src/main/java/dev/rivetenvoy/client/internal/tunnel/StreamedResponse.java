@@ -51,7 +51,7 @@ final class StreamedResponse extends ResponseOutput {
 
     static IOException tooLargeToBuffer(HttpTunnel tunnel) {
         return new IOException("This engine cannot stream, and takes a response of at most "
-                + tunnel.router.maxPayloadBytes() + " bytes");
+                + tunnel.services.engine().maxBodyBytes() + " bytes");
     }
 
     /** Runs the writer on this thread, and ends the body when it returns. */
@@ -142,7 +142,7 @@ final class StreamedResponse extends ResponseOutput {
     }
 
     private void grow(long needed) throws IOException {
-        int limit = tunnel.canStream ? CHUNK_BYTES : tunnel.router.maxPayloadBytes();
+        int limit = tunnel.canStream ? CHUNK_BYTES : tunnel.services.engine().maxBodyBytes();
         if (!tunnel.canStream && needed > limit) {
             throw fail(tooLargeToBuffer(tunnel));
         }

@@ -1,7 +1,7 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
+import dev.rivetenvoy.client.internal.engine.EngineLine;
 import dev.rivetenvoy.client.internal.link.Outbox;
-import dev.rivetenvoy.client.internal.shared.Services;
 import dev.rivetenvoy.protocol.ToRivet;
 import dev.rivetenvoy.protocol.TunnelDown;
 import dev.rivetenvoy.protocol.TunnelUp;
@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
 /** One request or socket, from its admission to its last message. Belongs to the loop, unless a member says otherwise. */
 abstract class Tunnel extends Outbox.Source {
     final long id;
-    final Services services;
+    final TunnelServices services;
     final TunnelRouter router;
     final ActorTunnels actor;
 
-    /** Whether the engine named a generation. Engine 3 does, and then the tunnel ends with the session. */
-    final boolean named;
+    /** The line of the engine that opened this tunnel. */
+    final EngineLine line;
 
-    /** Links in the actor's list, which so costs no allocation. */
+    /** The actor's tunnels form a linked list through these fields, which saves an allocation for each. */
     @Nullable
     Tunnel previous;
 
@@ -27,12 +27,12 @@ abstract class Tunnel extends Outbox.Source {
     private int nextIndex;
     private boolean freed;
 
-    Tunnel(long id, ActorTunnels actor, boolean named) {
+    Tunnel(long id, ActorTunnels actor, EngineLine line) {
         this.id = id;
         this.actor = actor;
         this.router = actor.router;
         this.services = router.services;
-        this.named = named;
+        this.line = line;
     }
 
     abstract void received(int index, TunnelDown message);
@@ -45,18 +45,18 @@ abstract class Tunnel extends Outbox.Source {
     /** Ends the tunnel now, with a last message: its generation cannot wait for it. */
     abstract void cutOff();
 
-    /** Ends the tunnel without a word: the engine has forgotten it. */
+    /** Ends the tunnel and sends nothing, because the engine has already forgotten it. */
     abstract void drop();
 
     final void send(TunnelUp message) {
         services.outbox().send(new ToRivet.Tunnel(id, nextIndex, message));
         nextIndex = (nextIndex + 1) & 0xFFFF;
-        if (!named) {
-            actor.wroteUnnamed();
+        if (line.stoppedOvertakesTunnels()) {
+            actor.wroteOvertakableMessage();
         }
     }
 
-    /** Asks for a turn on the link. */
+    /** Tells the outbox that this tunnel has something to send. */
     final void offer() {
         if (!freed) {
             services.outbox().offerTunnel(this);

@@ -1,8 +1,8 @@
 package dev.rivetenvoy.client.internal.tunnel;
 
+import dev.rivetenvoy.client.internal.engine.EngineLine;
 import dev.rivetenvoy.client.internal.loop.Deadline;
 import dev.rivetenvoy.client.internal.observe.Counters;
-import dev.rivetenvoy.client.internal.shared.Services;
 import dev.rivetenvoy.protocol.ToEnvoy;
 import dev.rivetenvoy.protocol.ToRivet;
 import dev.rivetenvoy.protocol.TunnelDown;
@@ -25,10 +25,7 @@ public final class TunnelRouter {
     private static final long SWEEP_NANOS = TimeUnit.MINUTES.toNanos(1);
     private static final int MAX_EARLY_ENDS = 4096;
 
-    /** What a frame to the engine can carry, less room for headers. */
-    private static final int MAX_MESSAGE_BYTES = 15 << 20;
-
-    final Services services;
+    final TunnelServices services;
     private final Directory directory;
     private final Map<Long, Tunnel> tunnels = new HashMap<>();
 
@@ -36,19 +33,13 @@ public final class TunnelRouter {
     private final Map<Long, Long> earlyEnds = new LinkedHashMap<>();
 
     private final Deadline sweep;
-    private volatile int maxPayloadBytes = MAX_MESSAGE_BYTES;
-    private volatile boolean seenUnnamed;
     private int requests;
     private int sockets;
 
-    public TunnelRouter(Services services, Directory directory) {
+    public TunnelRouter(TunnelServices services, Directory directory) {
         this.services = services;
         this.directory = directory;
         this.sweep = new Deadline(services.loop(), this::sweep);
-    }
-
-    public void limitsAnnounced(ToEnvoy.Init init) {
-        maxPayloadBytes = (int) Math.min(init.maxResponseBytes(), 30 << 20);
     }
 
     public void sessionEnded() {
@@ -80,11 +71,6 @@ public final class TunnelRouter {
         List.copyOf(tunnels.values()).forEach(Tunnel::drop);
     }
 
-    /** From any thread: whether a tunnel has named no generation, as only engine 2's do. */
-    public boolean hasSeenUnnamed() {
-        return seenUnnamed;
-    }
-
     public int requests() {
         return requests;
     }
@@ -93,23 +79,10 @@ public final class TunnelRouter {
         return sockets;
     }
 
-    /** From any thread: the most that one message to the engine may carry. */
-    int maxPayloadBytes() {
-        return maxPayloadBytes;
-    }
-
-    /** From any thread. Engine 3 closes a socket over a message that needs more than one frame. */
-    int maxMessageBytes(boolean named) {
-        return named ? Math.min(maxPayloadBytes, MAX_MESSAGE_BYTES) : maxPayloadBytes;
-    }
-
     void add(Tunnel tunnel) {
         Tunnel replaced = tunnels.get(tunnel.id);
         if (replaced != null) {
             replaced.drop();
-        }
-        if (!tunnel.named) {
-            seenUnnamed = true;
         }
         tunnels.put(tunnel.id, tunnel);
         tunnel.actor.add(tunnel);
@@ -150,9 +123,8 @@ public final class TunnelRouter {
             add(tunnel);
             tunnel.begin(start);
         } else if (refusal != null) {
-            boolean reroute = start.generation() == null
-                    && (refusal.equals(Refusal.NOT_FOUND) || refusal.equals(Refusal.WRONG_GENERATION));
-            services.outbox().send(new ToRivet.Tunnel(id, 0, (reroute ? Refusal.REROUTE : refusal).toResponse()));
+            Refusal answer = refusal.asUnderstoodBy(EngineLine.ofTunnel(start.generation()));
+            services.outbox().send(new ToRivet.Tunnel(id, 0, answer.toResponse()));
         }
     }
 
@@ -198,9 +170,11 @@ public final class TunnelRouter {
         return null;
     }
 
-    /** Only a tunnel that names a generation has an id that is never used again. */
+    /** Returns true if this tunnel's abort arrived before its start. */
     private boolean endedEarly(long id, @Nullable Long generation) {
-        boolean ended = !earlyEnds.isEmpty() && earlyEnds.remove(id) != null && generation != null;
+        boolean ended = !earlyEnds.isEmpty()
+                && earlyEnds.remove(id) != null
+                && !EngineLine.ofTunnel(generation).reusesTunnelIds();
         if (ended) {
             services.counters().count(Counters.Kind.DROPPED_CANCELLED_REQUEST);
         }

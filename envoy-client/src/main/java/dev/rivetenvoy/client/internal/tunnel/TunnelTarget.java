@@ -20,6 +20,9 @@ public interface TunnelTarget {
 
     StorageAccess storage();
 
-    /** On the loop: a tunnel has ended, or a socket that keeps nothing awake has had a message. */
-    void tunnelActivity();
+    /** Restarts the actor's idle time. */
+    void noteActivity();
+
+    /** Says that something which a stop may be waiting for has ended. */
+    void workEnded();
 }

@@ -28,6 +28,7 @@ public final class Dispatcher {
 
     private final Loop loop;
     private final Threads threads;
+    private final ThreadCleaner cleaner;
     private final int maxRunners;
     private final int cores;
     private final Queue<Runnable> queue = new ConcurrentLinkedQueue<>();
@@ -35,7 +36,7 @@ public final class Dispatcher {
     private final AtomicLong taken = new AtomicLong();
     private final AtomicInteger runners = new AtomicInteger();
     private final AtomicInteger starting = new AtomicInteger();
-    private final Runnable runner = this::runTasks;
+    private final Runnable runner = () -> runTasks(true);
 
     /** The runner that took a task last, unless it has since blocked or ended. */
     private volatile @Nullable Thread carrier;
@@ -49,9 +50,10 @@ public final class Dispatcher {
     private long takenWhenArmed;
     private int boost = 1;
 
-    public Dispatcher(Loop loop, Threads threads, int maxRunners) {
+    public Dispatcher(Loop loop, Threads threads, ThreadCleaner cleaner, int maxRunners) {
         this.loop = loop;
         this.threads = threads;
+        this.cleaner = cleaner;
         this.maxRunners = maxRunners;
         this.cores = threads.cores();
         this.watchdog = new Deadline(loop, this::watch);
@@ -66,6 +68,11 @@ public final class Dispatcher {
         } else if (loop.inLoop() || carrier != null || starting.get() > 0 || !startRunner()) {
             loop.requestTick();
         }
+    }
+
+    /** Cleans this thread between two jobs of one mailbox. */
+    void cleanThread() {
+        cleaner.clean();
     }
 
     /** Notes that a mailbox got a job. A tick that brings several is answered as one batch. */
@@ -101,7 +108,7 @@ public final class Dispatcher {
         }
     }
 
-    /** On the loop, just before it ends: leaves no task to a watchdog that will not come. */
+    /** On the loop, just before it ends: starts runners for the waiting tasks, since the watchdog will not run again. */
     public void dispatchRemaining() {
         watchdog.cancel();
         for (int left = Math.min(queued(), MAX_BOOST); left > 0; left--) {
@@ -109,7 +116,7 @@ public final class Dispatcher {
         }
     }
 
-    /** Says that this thread will not take another task soon. Returns true if it called on another. */
+    /** Says that this thread will not take another task soon. Returns true if it tried to start another runner. */
     public boolean aboutToBlock() {
         loop.releaseWakes();
         if (Thread.currentThread().equals(carrier)) {
@@ -210,7 +217,8 @@ public final class Dispatcher {
             return true;
         } catch (RejectedExecutionException | OutOfMemoryError refusal) {
             if (loop.hasEnded()) {
-                runTasks(); // The pool is closed, and only failures of late calls are left to deliver.
+                // The pool is closed, and only failures of late calls are left to deliver.
+                runTasks(false);
                 return true;
             }
             // The watchdog tries again.
@@ -220,7 +228,8 @@ public final class Dispatcher {
         }
     }
 
-    private void runTasks() {
+    /** A thread that is not {@code pooled} is a caller's own, and its state must be left as it is. */
+    private void runTasks(boolean pooled) {
         if (loop.inLoop()) {
             throw new IllegalStateException("The configured executor ran a task on the calling thread");
         }
@@ -230,15 +239,27 @@ public final class Dispatcher {
         if (task == null) {
             task = take(self); // A submit may have counted on this runner.
         }
+        if (pooled) {
+            // The application's executor may have used the thread for something else.
+            resetThread();
+        }
         for (; task != null; task = take(self)) {
             try {
                 task.run();
             } catch (Throwable failure) {
                 LOG.warn("A listener failed", failure);
             }
+            if (pooled) {
+                resetThread();
+            }
         }
         runners.decrementAndGet();
         loop.releaseWakes();
+    }
+
+    private void resetThread() {
+        Thread.interrupted();
+        cleaner.clean();
     }
 
     private @Nullable Runnable take(Thread self) {

@@ -19,7 +19,7 @@ public final class Mailbox implements Runnable {
 
     /** Whose work this is. */
     public interface Owner {
-        /** This thread is about to run the owner's code. */
+        /** This thread is about to run the owner's code. It is called again each time the thread has been cleaned. */
         void entered();
 
         void left();
@@ -90,6 +90,10 @@ public final class Mailbox implements Runnable {
                 if (job == null) {
                     return;
                 }
+                if (turns > 0) {
+                    dispatcher.cleanThread();
+                    owner.entered();
+                }
                 try {
                     job.run();
                 } catch (Throwable failure) {
@@ -106,7 +110,7 @@ public final class Mailbox implements Runnable {
     }
 
     /** Runs the task on this thread, with no turn, as the owner's code: an abort interrupts it. */
-    public void runBeside(Runnable task) {
+    public void runWithoutTurn(Runnable task) {
         enter();
         try {
             if (!closed) {
@@ -174,6 +178,22 @@ public final class Mailbox implements Runnable {
                 }
             }
         };
+    }
+
+    /** Returns the error for work that comes after the close. */
+    public RuntimeException closedError() {
+        return owner.closedError();
+    }
+
+    /** Returns an exception with the stack of the thread that holds the turn, for a log line about a turn that is stuck. */
+    public @Nullable Throwable whereTurnIs() {
+        Thread thread = holder;
+        if (thread == null) {
+            return null;
+        }
+        Throwable where = new Exception("The turn is held by thread " + thread.getName());
+        where.setStackTrace(thread.getStackTrace());
+        return where;
     }
 
     public boolean isClosed() {

@@ -11,6 +11,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -77,7 +78,8 @@ public final class SystemThreads implements Threads {
     }
 
     private Thread newThread(Runnable task) {
-        Thread thread = new Thread(task, "envoy-actor-" + numbers.incrementAndGet());
+        // It inherits no thread-locals, because the thread that makes it may be running another actor's code.
+        Thread thread = new Thread(null, task, "envoy-actor-" + numbers.incrementAndGet(), 0, false);
         thread.setDaemon(true);
         thread.setContextClassLoader(classLoader);
         made.add(thread);
@@ -86,8 +88,15 @@ public final class SystemThreads implements Threads {
 
     private static Optional<ExecutorService> virtualThreads() {
         try {
-            return Optional.of((ExecutorService)
-                    Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null));
+            Class<?> builderType = Class.forName("java.lang.Thread$Builder");
+            Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
+            builderType
+                    .getMethod("inheritInheritableThreadLocals", boolean.class)
+                    .invoke(builder, false);
+            Object factory = builderType.getMethod("factory").invoke(builder);
+            return Optional.of((ExecutorService) Executors.class
+                    .getMethod("newThreadPerTaskExecutor", ThreadFactory.class)
+                    .invoke(null, factory));
         } catch (ReflectiveOperationException absent) {
             return Optional.empty();
         }

@@ -1,4 +1,4 @@
-package dev.rivetenvoy.client.internal.shared;
+package dev.rivetenvoy.client.internal.actor;
 
 import dev.rivetenvoy.client.EnvoyException;
 import dev.rivetenvoy.client.spi.ErrorCodes;
