@@ -10,7 +10,7 @@
 
   <artifactId>envoy-devkit</artifactId>
   <name>envoy-devkit</name>
-  <description>A real local engine for development and tests.</description>
+  <description>A real local engine, an in-memory engine, and a JUnit extension for both.</description>
 
   <properties>
     <module.name>dev.rivetenvoy.devkit</module.name>
@@ -21,6 +21,17 @@
       <groupId>dev.rivetenvoy</groupId>
       <artifactId>envoy-actors</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.rivetenvoy</groupId>
+      <artifactId>envoy-protocol</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.54.1.0</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

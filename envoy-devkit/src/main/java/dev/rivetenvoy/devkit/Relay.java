@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** A loopback TCP relay to put between a host and an engine, which a test can cut, stall and resume. */
-public final class Relay implements AutoCloseable {
+public final class Relay implements Link, AutoCloseable {
     private final ServerSocket server;
     private final int targetPort;
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
@@ -44,27 +44,27 @@ public final class Relay implements AutoCloseable {
         return "http://127.0.0.1:" + port();
     }
 
-    /** Returns how many connections have arrived, refused ones included. */
+    @Override
     public int attempts() {
         return attempts.get();
     }
 
-    /** Resets every open connection. What a stall was holding is lost. */
+    @Override
     public void cut() {
         sockets.forEach(this::reset);
     }
 
-    /** While on, new connections are reset at once. */
+    @Override
     public void refuse(boolean on) {
         refusing = on;
     }
 
-    /** Holds everything in both directions, closes included, on open and new connections. */
+    @Override
     public void stall() {
         flowing.updateAndGet(gate -> gate.isDone() ? new CompletableFuture<>() : gate);
     }
 
-    /** Delivers what a stall held, and goes on. */
+    @Override
     public void resume() {
         requireNonNull(flowing.get()).complete(null);
     }

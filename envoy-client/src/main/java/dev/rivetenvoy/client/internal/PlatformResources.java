@@ -4,6 +4,7 @@ import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.client.internal.platform.PlatformLoopDriver;
 import dev.rivetenvoy.client.internal.platform.PlatformThreads;
 import dev.rivetenvoy.client.internal.platform.PlatformTransport;
+import dev.rivetenvoy.client.spi.HostLink;
 import dev.rivetenvoy.client.spi.Platform;
 import java.util.concurrent.CompletableFuture;
 
@@ -12,10 +13,11 @@ record PlatformResources(Platform platform) implements HostResources {
     @Override
     public HostCore newCore(EnvoyConfig config) {
         PlatformLoopDriver driver = new PlatformLoopDriver(platform);
+        String key = Long.toHexString(platform.newRandom().nextLong());
         HostCore core = new HostCore(
                 config,
                 driver,
-                new PlatformTransport(platform, driver),
+                new PlatformTransport(platform, driver, new HostLink.Identity(key, config.pool(), config.version())),
                 new PlatformThreads(platform),
                 platform.newRandom());
         driver.onBug(core::bug);

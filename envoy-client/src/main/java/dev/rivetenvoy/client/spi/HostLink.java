@@ -13,6 +13,15 @@ public interface HostLink {
     /** Ends the link once all that was sent has arrived. The listener hears when. */
     void close();
 
+    /**
+     * Who is connecting.
+     *
+     * @param key ties a host's actors to it across reconnects
+     * @param pool the pool that it joins
+     * @param version new actors go to the highest in the pool
+     */
+    record Identity(String key, String pool, long version) {}
+
     /** What becomes of a link. */
     interface Listener {
         /** The link can be used. */

@@ -59,5 +59,5 @@ public interface Platform extends Ticker {
     EngineTransport openEngineTransport();
 
     /** Opens a host's link to the engine. It is called on the event thread, and returns before the listener hears anything. */
-    HostLink connect(HostLink.Listener listener);
+    HostLink connect(HostLink.Identity host, HostLink.Listener listener);
 }

@@ -29,7 +29,7 @@ final class RivetExtension implements ParameterResolver, AfterEachCallback {
                     "A TestHost belongs to one test; ask for it in the test or in a @BeforeEach method");
         }
         return requireNonNull(context.getStore(OURS)
-                .getOrComputeIfAbsent(TestHost.class, key -> new TestHost(engine(context)), TestHost.class));
+                .getOrComputeIfAbsent(TestHost.class, key -> new TestHost(stage(context)), TestHost.class));
     }
 
     @Override
@@ -40,16 +40,19 @@ final class RivetExtension implements ParameterResolver, AfterEachCallback {
         }
     }
 
-    private static LocalEngine engine(ExtensionContext context) {
+    private static Stage stage(ExtensionContext context) {
         String version = Stream.iterate(
                         context, Objects::nonNull, level -> level.getParent().orElse(null))
                 .flatMap(level -> AnnotationSupport.findAnnotation(level.getElement(), RivetTest.class).stream())
                 .map(RivetTest::engine)
                 .findFirst()
                 .orElse(LocalEngine.DEFAULT_VERSION);
-        return requireNonNull(context.getRoot()
+        if (version.equals(RivetTest.IN_MEMORY)) {
+            return new MemoryStage();
+        }
+        return new RealStage(requireNonNull(context.getRoot()
                 .getStore(OURS)
                 .getOrComputeIfAbsent(
-                        version, key -> LocalEngine.builder().version(version).start(), LocalEngine.class));
+                        version, key -> LocalEngine.builder().version(version).start(), LocalEngine.class)));
     }
 }

@@ -8,43 +8,43 @@ import dev.rivetenvoy.actors.client.ActorDirectory;
 import dev.rivetenvoy.client.ActorType;
 import dev.rivetenvoy.client.EnvoyClient;
 import dev.rivetenvoy.client.EnvoyConfig;
+import dev.rivetenvoy.client.spi.Ticker;
 import dev.rivetenvoy.client.status.HostedActor;
+import dev.rivetenvoy.devkit.Link;
 import dev.rivetenvoy.devkit.LocalEngine;
-import dev.rivetenvoy.devkit.Relay;
 import dev.rivetenvoy.devkit.internal.EngineCalls;
+import java.io.IOException;
 import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
-import java.util.UUID;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** One test's host, its callers, and ways to disturb them. Each method waits for its effect, for up to a minute. */
+/** One test's host, its callers, and ways to disturb them. Each method waits for its effect, for up to a minute on the engine's clock. */
 public final class TestHost {
     private static final Duration WAIT = Duration.ofMinutes(1);
 
     /** How long work that is just ending gets before it counts as a leak. */
     private static final Duration SETTLE = Duration.ofSeconds(3);
 
-    private final LocalEngine engine;
-    private final String name = "test-" + UUID.randomUUID().toString().substring(0, 18);
-    private final String controlRoute = "/" + UUID.randomUUID();
+    private final Stage stage;
+    private final RunningActors running = new RunningActors();
     private final List<ActorType> types = new CopyOnWriteArrayList<>();
-    private final Relay link;
     private final EnvoyConfig config;
     private final ActorClient actors;
     private volatile UnaryOperator<EnvoyConfig.Builder> settings = UnaryOperator.identity();
     private volatile @Nullable EnvoyClient envoy;
 
-    TestHost(LocalEngine engine) {
-        this.engine = engine;
-        engine.createNamespace(name);
-        link = new Relay(engine.port());
-        config = engine.config().namespace(name).pool(name).build();
+    TestHost(Stage stage) {
+        this.stage = stage;
+        config = stage.config();
         actors = ActorClient.create(config);
     }
 
@@ -65,14 +65,11 @@ public final class TestHost {
 
     /** Hosts an actor type. The first one starts the host. */
     public synchronized TestHost register(ActorType type) {
-        ActorType plain = ActorType.of(
-                        type.name(), context -> new Controlled(type.factory().create(context), context, controlRoute))
-                .sql(type.sqlMode());
-        ActorType controlled = type.idleTimeout().map(plain::sleepAfterIdle).orElse(plain);
+        ActorType watched = running.watched(type);
         if (envoy != null) {
-            envoy.register(controlled);
+            envoy.register(watched);
         }
-        types.add(controlled);
+        types.add(watched);
         if (envoy == null) {
             start();
         }
@@ -89,9 +86,35 @@ public final class TestHost {
         return config;
     }
 
-    /** Returns the engine, which other tests share. */
+    /**
+     * Returns the real engine, which other tests share.
+     *
+     * @throws IllegalStateException on the in-memory engine
+     */
     public LocalEngine engine() {
-        return engine;
+        if (stage instanceof RealStage real) {
+            return real.engine;
+        }
+        throw new IllegalStateException("This test runs on the in-memory engine, which is no process");
+    }
+
+    /** Returns the time that actors see. */
+    public Instant now() {
+        return Instant.ofEpochMilli(Ticker.of(config).millis());
+    }
+
+    /**
+     * Moves the in-memory engine's clock. All that falls due runs in order, each thing at its own time, and has finished
+     * or is waiting when this returns. Zero runs what is ready now.
+     *
+     * @throws IllegalStateException on a real engine
+     */
+    public void advance(Duration time) {
+        if (!(stage instanceof MemoryStage memory)) {
+            throw new IllegalStateException(
+                    "A real engine's clock cannot be moved. Use @RivetTest(engine = RivetTest.IN_MEMORY)");
+        }
+        failIf(!memory.advance(TimeUnit.NANOSECONDS.convert(time)), "was interrupted");
     }
 
     /** Returns the host that is running now. */
@@ -101,7 +124,7 @@ public final class TestHost {
 
     /** Creates an actor that is not typed, or finds it, and returns its id. */
     public String getOrCreate(String actorName, String key) {
-        return EngineCalls.getOrCreate(config, actorName, key);
+        return EngineCalls.getOrCreate(stage::send, config, actorName, key);
     }
 
     /** Returns a request, token included, for a raw route of an actor, such as {@code /count}. */
@@ -109,9 +132,20 @@ public final class TestHost {
         return EngineCalls.gateway(config, actorId, "/request" + path);
     }
 
+    /** Sends a {@link #request} as the JDK's client would. On the in-memory engine no other client can. */
+    public <T> HttpResponse<T> send(HttpRequest.Builder request, HttpResponse.BodyHandler<T> handler)
+            throws IOException, InterruptedException {
+        return stage.send(request.build(), handler);
+    }
+
+    /** Sends a {@link #request}, and returns the response as text, whatever its status. */
+    public HttpResponse<String> send(HttpRequest.Builder request) {
+        return EngineCalls.text(stage::send, request);
+    }
+
     /** Opens a raw WebSocket to an actor. */
     public java.net.http.WebSocket webSocket(String actorId, String path, java.net.http.WebSocket.Listener listener) {
-        return EngineCalls.webSocket(config, actorId, "/websocket" + path, listener);
+        return stage.webSocket(actorId, "/websocket" + path, listener);
     }
 
     /** Puts an actor to sleep, if it is awake. */
@@ -136,58 +170,69 @@ public final class TestHost {
     /** Resets the host's connection to the engine, and waits until it has a new one. */
     public void cutLink() {
         long sessions = envoy().diagnostics().connection().sessions();
-        link.cut();
+        link().cut();
         await("the host to reconnect", () -> envoy().diagnostics().connection().sessions() > sessions);
     }
 
     /** Returns the link between the host and the engine, for longer outages and stalls. */
-    public Relay link() {
-        return link;
+    public Link link() {
+        return stage.link();
     }
 
     /**
-     * Wakes the actor and runs its soonest schedule now, or rings its alarm if it is not typed. Returns false if it has
-     * none.
+     * Wakes the actor and runs its soonest schedule, or rings its alarm if it is not typed. Returns false if it has none.
+     * The in-memory engine {@link #advance advances} to its time. A real engine cannot, so there it runs early.
      */
     public boolean runNextSchedule(String actorId) {
-        return EngineCalls.send(EngineCalls.gateway(config, actorId, controlRoute))
-                        .statusCode()
-                == 200;
+        HttpResponse<String> woken = send(EngineCalls.gateway(config, actorId, running.wakeRoute));
+        RunningActors.Running actor = running.find(actorId)
+                .orElseThrow(() -> new IllegalStateException("Actor " + actorId + " did not start on this host: "
+                        + woken.statusCode() + " " + woken.body()));
+        if (stage instanceof MemoryStage) {
+            Optional<Instant> due = actor.context().alarm();
+            due.ifPresent(time -> advance(time.isAfter(now()) ? Duration.between(now(), time) : Duration.ZERO));
+            return due.isPresent();
+        }
+        CompletableFuture<Boolean> ran = actor.runNext();
+        await("the schedule of actor " + actorId, ran::isDone);
+        return ran.join();
     }
 
     /** With {@code passed}, looks for what the test left behind. */
     void finish(boolean passed) {
-        EnvoyClient running = envoy;
-        try (link;
+        EnvoyClient last = envoy;
+        try (stage;
                 actors) {
-            if (running == null) {
+            if (last == null) {
                 return;
             }
-            link.refuse(false);
-            link.resume();
-            BooleanSupplier quiet = () ->
-                    running.actors().stream().allMatch(actor -> actor.activeRequests() + actor.openSockets() == 0);
-            if (!passed || !waitFor(SETTLE, quiet)) {
-                List<HostedActor> left = running.actors();
-                running.shutdownNow();
-                running.close();
+            link().refuse(false);
+            link().resume();
+            BooleanSupplier quiet =
+                    () -> last.actors().stream().allMatch(actor -> actor.activeRequests() + actor.openSockets() == 0);
+            if (!passed || !stage.waitFor(SETTLE, quiet)) {
+                List<HostedActor> left = last.actors();
+                last.shutdownNow();
+                last.close();
                 failIf(passed, "left a request or a connection open: " + left);
                 return;
             }
-            running.close();
-            running.stopped().join();
+            last.close();
+            last.stopped().join();
             failIf(
-                    !waitFor(SETTLE, () -> running.diagnostics().threads() == 0),
-                    "left actor code running that ignores its interrupt; the log has its stack");
+                    !stage.waitFor(SETTLE, () -> last.diagnostics().threads() == 0),
+                    "left actor code running that ignores its interrupt");
         }
     }
 
     private void start() {
-        EnvoyConfig.Builder builder = settings.apply(config.toBuilder().endpoint(link.endpoint()));
+        EnvoyConfig.Builder builder = settings.apply(stage.hostConfig());
         types.forEach(builder::actor);
         EnvoyClient started = EnvoyClient.start(builder.build());
         envoy = started;
-        started.started().orTimeout(WAIT.toSeconds(), TimeUnit.SECONDS).join();
+        CompletableFuture<Void> accepted = started.started();
+        await("the host to start", accepted::isDone);
+        accepted.join();
     }
 
     private static void failIf(boolean leaked, String what) {
@@ -196,18 +241,7 @@ public final class TestHost {
         }
     }
 
-    private static void await(String what, BooleanSupplier condition) {
-        failIf(!waitFor(WAIT, condition), "gave up waiting for " + what);
-    }
-
-    private static boolean waitFor(Duration limit, BooleanSupplier condition) {
-        for (long end = System.nanoTime() + limit.toNanos();
-                !condition.getAsBoolean();
-                LockSupport.parkNanos(5_000_000)) {
-            if (System.nanoTime() - end > 0 || Thread.currentThread().isInterrupted()) {
-                return false;
-            }
-        }
-        return true;
+    private void await(String what, BooleanSupplier condition) {
+        failIf(!stage.waitFor(WAIT, condition), "gave up waiting for " + what);
     }
 }

@@ -110,7 +110,7 @@ class RivetTestTest {
 
     @Test
     void aConnectionLeftOpenFailsItsTest(TestHost host) {
-        TestHost leaky = new TestHost(host.engine());
+        TestHost leaky = new TestHost(new RealStage(host.engine()));
         leaky.register(Tally.class, TallyActor::new)
                 .getOrCreate("same")
                 .connect()
@@ -121,8 +121,8 @@ class RivetTestTest {
 
     @Test
     void aThreadLeftRunningFailsItsTest(TestHost host) throws InterruptedException {
-        TestHost leaky =
-                new TestHost(host.engine()).configure(settings -> settings.stopTimeout(Duration.ofMillis(300)));
+        TestHost leaky = new TestHost(new RealStage(host.engine()))
+                .configure(settings -> settings.stopTimeout(Duration.ofMillis(300)));
         leaky.register(Tally.class, TallyActor::new).getOrCreate("same").proxy().spin();
         TallyActor.SPINNING.acquire();
         assertThatThrownBy(() -> leaky.finish(true)).hasMessageContaining("ignores its interrupt");

@@ -14,10 +14,11 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Reaches the engine over a platform's links. Messages pass through the real codec. */
-public record PlatformTransport(Platform platform, PlatformLoopDriver driver) implements LinkTransport {
+public record PlatformTransport(Platform platform, PlatformLoopDriver driver, HostLink.Identity host)
+        implements LinkTransport {
     @Override
     public Wire dial(Events events) {
-        return new LinkWire(platform.connect(new LinkEvents(events, driver)));
+        return new LinkWire(platform.connect(host, new LinkEvents(events, driver)));
     }
 
     @Override

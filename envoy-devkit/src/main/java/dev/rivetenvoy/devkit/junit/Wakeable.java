@@ -1,22 +1,17 @@
 package dev.rivetenvoy.devkit.junit;
 
-import dev.rivetenvoy.actors.spi.ScheduleControl;
 import dev.rivetenvoy.client.ActorCallbacks;
-import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.StopReason;
 import dev.rivetenvoy.client.http.Request;
 import dev.rivetenvoy.client.http.Response;
 import dev.rivetenvoy.client.http.WebSocket;
 import dev.rivetenvoy.client.http.WebSocketMessage;
 
-/** An actor's callbacks, with one more route, through which a test makes its next schedule or its alarm run. */
-record Controlled(ActorCallbacks actor, ActorContext context, String route) implements ActorCallbacks {
+/** A plain actor's callbacks, with one more route, by which a test wakes the actor without its handlers knowing. */
+record Wakeable(ActorCallbacks actor, String route) implements ActorCallbacks {
     @Override
     public Response onRequest(Request request) throws Exception {
-        if (!request.target().equals(route)) {
-            return actor.onRequest(request);
-        }
-        return Response.status((actor instanceof ScheduleControl typed ? typed.runNextSchedule() : ring()) ? 200 : 204);
+        return request.target().equals(route) ? Response.status(204) : actor.onRequest(request);
     }
 
     @Override
@@ -47,14 +42,5 @@ record Controlled(ActorCallbacks actor, ActorContext context, String route) impl
     @Override
     public void onStop(StopReason reason) throws Exception {
         actor.onStop(reason);
-    }
-
-    private boolean ring() throws Exception {
-        boolean set = context.alarm().isPresent();
-        if (set) {
-            context.clearAlarm();
-            actor.onAlarm();
-        }
-        return set;
     }
 }

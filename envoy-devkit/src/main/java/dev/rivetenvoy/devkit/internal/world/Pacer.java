@@ -1,0 +1,137 @@
+package dev.rivetenvoy.devkit.internal.world;
+
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Fits a {@link World} to a test, whose own thread and whose actors may block on things that the world knows nothing of.
+ * It looks at those threads at every tick of real time, and decides how fast the world's clock runs. Patience is counted
+ * in ticks, so that a paused JVM uses none of it up.
+ */
+public final class Pacer implements World.ClockRule, Runnable {
+    private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+
+    /** A task that computes for this long no longer holds up the others. */
+    private static final int SLICE_TICKS = 100;
+
+    /** A task that is blocked for this long (a second), or busy for that long (thirty), counts as hung. */
+    private static final int BLOCKED_TICKS = 500;
+
+    private static final int BUSY_TICKS = 15_000;
+
+    /** What a hung task gets when the test next waits, because the test may just have released it. */
+    private static final int SECOND_CHANCE_TICKS = 25;
+
+    /** A parked task may be waiting for a thread outside the world, so its timeout must not come in no time at all. */
+    private static final int CAUTIOUS_SPEED = 100;
+
+    private final World world;
+    private Thread tester = Thread.currentThread();
+    private long stepsSeen;
+    private int ticksInStep;
+    private int ticksTesterBlocked;
+    private long creditNanos;
+
+    private Pacer(World world) {
+        this.world = world;
+    }
+
+    /** Paces the world until it is closed, for a test that runs on this thread. */
+    public static Pacer start(World world) {
+        Pacer pacer = new Pacer(world);
+        synchronized (world) {
+            world.rule = pacer;
+        }
+        Thread thread = new Thread(pacer, "in-memory-pacer");
+        thread.setDaemon(true);
+        thread.start();
+        return pacer;
+    }
+
+    /** Says that the test runs on this thread, which need not be the one that made its host. */
+    public void adoptThread() {
+        synchronized (world) {
+            tester = Thread.currentThread();
+        }
+    }
+
+    @Override
+    public void testWaits() {
+        world.loose.forEach(
+                task -> task.ticksBlocked = Math.min(task.ticksBlocked, BLOCKED_TICKS - SECOND_CHANCE_TICKS));
+    }
+
+    @Override
+    public boolean holdsClock() {
+        for (Strand task : world.loose) {
+            if (task.ticksBlocked < BLOCKED_TICKS && task.ticksLoose < BUSY_TICKS) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public long freeUntil() {
+        if (!testIsInCall()) {
+            return world.nanos();
+        }
+        return world.parkedTasks == 0 ? Timers.NEVER : world.nanos() + TICK_NANOS + creditNanos;
+    }
+
+    @Override
+    public void run() {
+        while (!world.isClosed()) {
+            LockSupport.parkNanos(TICK_NANOS);
+            synchronized (world) {
+                tick();
+            }
+        }
+    }
+
+    private void tick() {
+        boolean sameStep = world.steps == stepsSeen;
+        stepsSeen = world.steps;
+        ticksInStep = sameStep ? ticksInStep + 1 : 0;
+        Thread.State state = tester.getState();
+        ticksTesterBlocked = state == Thread.State.RUNNABLE || isParked(tester) ? 0 : ticksTesterBlocked + 1;
+        for (Strand task : world.loose) {
+            task.ticksLoose++;
+            task.ticksBlocked = task.isComputing() ? 0 : task.ticksBlocked + 1;
+        }
+        Strand driver = world.driver;
+        if (driver == null) {
+            passTime(sameStep);
+        } else if (driver.machine != null && driver.resumed && ticksInStep > (driver.isComputing() ? SLICE_TICKS : 0)) {
+            world.leaveBehind(driver);
+        }
+    }
+
+    private void passTime(boolean quiet) {
+        creditNanos = quiet && testIsInCall() && !holdsClock() ? creditNanos + CAUTIOUS_SPEED * TICK_NANOS : 0;
+        if (holdsClock()) {
+            // The host finds a thread for other actors by a timer of a millisecond.
+            if (world.untilNextTimer() <= TICK_NANOS) {
+                world.moveClock(Timers.NEVER);
+            }
+        } else if (quiet && ticksTesterBlocked > 1 && !world.isAdvancing()) {
+            // The test sleeps, polls or waits for a listener, and expects time to pass as it would outside.
+            world.moveClock(world.nanos() + TICK_NANOS);
+        }
+        long before = world.nanos();
+        world.kick();
+        creditNanos = world.nanos() == before ? creditNanos : 0;
+    }
+
+    /** Another thread's call counts only once the test has long been waiting, perhaps for that thread. */
+    private boolean testIsInCall() {
+        return isParked(tester)
+                || (ticksTesterBlocked > BLOCKED_TICKS
+                        && world.strands.values().stream().anyMatch(strand -> strand.outside && strand.parked));
+    }
+
+    private boolean isParked(Thread thread) {
+        Strand strand = world.strands.get(thread);
+        return strand != null && strand.parked;
+    }
+}

@@ -1,0 +1,62 @@
+package dev.rivetenvoy.devkit.junit;
+
+import dev.rivetenvoy.actors.spi.ScheduleControl;
+import dev.rivetenvoy.client.ActorCallbacks;
+import dev.rivetenvoy.client.ActorContext;
+import dev.rivetenvoy.client.ActorType;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The actors that run on a test's host, so that the test can reach their schedules. */
+final class RunningActors {
+    /** One start of an actor. */
+    record Running(ActorContext context, ActorCallbacks callbacks) {
+        /** Runs the soonest schedule, or rings the alarm, in a turn. The answer is false if there is none. */
+        CompletableFuture<Boolean> runNext() {
+            CompletableFuture<Boolean> ran = new CompletableFuture<>();
+            context.post(() -> {
+                try {
+                    ran.complete(callbacks instanceof ScheduleControl typed ? typed.runNextSchedule() : ring());
+                } catch (Exception failure) {
+                    ran.completeExceptionally(failure);
+                }
+            });
+            return ran;
+        }
+
+        private boolean ring() throws Exception {
+            boolean set = context.alarm().isPresent();
+            if (set) {
+                context.clearAlarm();
+                callbacks.onAlarm();
+            }
+            return set;
+        }
+    }
+
+    /** Wakes an actor and does nothing else. A typed actor answers it as any route that it does not have. */
+    final String wakeRoute = "/" + UUID.randomUUID();
+
+    private final Map<String, Running> byId = new ConcurrentHashMap<>();
+
+    /** Returns the same type, whose actors are noted here while they run. */
+    ActorType watched(ActorType type) {
+        ActorType plain = ActorType.of(type.name(), context -> {
+                    ActorCallbacks callbacks = type.factory().create(context);
+                    Running running = new Running(context, callbacks);
+                    byId.put(context.id(), running);
+                    context.onFinished(() -> byId.remove(context.id(), running));
+                    // Calls within the host need a typed actor's own callbacks.
+                    return callbacks instanceof ScheduleControl ? callbacks : new Wakeable(callbacks, wakeRoute);
+                })
+                .sql(type.sqlMode());
+        return type.idleTimeout().map(plain::sleepAfterIdle).orElse(plain);
+    }
+
+    Optional<Running> find(String actorId) {
+        return Optional.ofNullable(byId.get(actorId));
+    }
+}
