@@ -38,6 +38,8 @@
     <micrometer.version>1.18.0</micrometer.version>
     <slf4j.version>2.0.20</slf4j.version>
     <spring-boot.version>3.5.16</spring-boot.version>
+    <spring-framework.version>6.2.19</spring-framework.version>
+    <spring-security.version>6.5.11</spring-security.version>
     <spring-boot4.version>4.2.1</spring-boot4.version>
     <junit.version>6.1.3</junit.version>
     <!-- Test JVMs are short-lived: the optimising compiler would cost more than it saves. -->

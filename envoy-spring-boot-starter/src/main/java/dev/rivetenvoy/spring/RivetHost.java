@@ -59,6 +59,7 @@ public final class RivetHost implements SmartLifecycle {
                 AvailabilityChangeEvent.publish(events, this, LivenessState.BROKEN);
             }
         });
+        SpringThreadState.cleanups().forEach(builder::threadCleanup);
         actors.get().forEach(builder::actor);
         EnvoyConfig hosting = builder.build();
         if (!hosting.actors().isEmpty()) {
