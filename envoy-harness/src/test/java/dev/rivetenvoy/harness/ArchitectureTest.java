@@ -1,8 +1,11 @@
 package dev.rivetenvoy.harness;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -10,6 +13,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.rivetenvoy.client.EnvoyClient;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +34,22 @@ class ArchitectureTest {
                 .onlyHaveDependentClassesThat()
                 .resideInAPackage("dev.rivetenvoy." + module + "..")
                 .check(ALL);
+    }
+
+    /**
+     * A module's top package is its front door, so it has two kinds of dependency that its API forces: it names the types
+     * of its public subpackages, and its static factories make internal classes. No other dependency may close a cycle.
+     */
+    @ParameterizedTest
+    @ValueSource(strings = {"sqlite", "devkit", "spring"})
+    void noPackagesFormACycle(String module) {
+        String top = "dev.rivetenvoy." + module;
+        slices().matching("dev.rivetenvoy.(**)")
+                .should()
+                .beFreeOfCycles()
+                .ignoreDependency(resideInAPackage(top), resideOutsideOfPackage(top + ".internal.."))
+                .ignoreDependency(EnvoyClient.class.getName(), "dev.rivetenvoy.client.internal.DefaultEnvoyClient")
+                .check(ALL.that(resideInAPackage(top + "..")));
     }
 
     @Test
