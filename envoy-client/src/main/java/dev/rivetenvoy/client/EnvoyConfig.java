@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
@@ -116,6 +117,14 @@ public final class EnvoyConfig {
     /** Returns whether the token comes from a supplier. */
     public boolean hasTokenSupplier() {
         return settings.tokenSupplier != null;
+    }
+
+    /** Returns whether the other settings reach the same namespace of the same engine, with the same token or supplier. */
+    public boolean hasSameAccessAs(EnvoyConfig other) {
+        return endpoint().equals(other.endpoint())
+                && namespace().equals(other.namespace())
+                && address.token().equals(other.address.token())
+                && Objects.equals(settings.tokenSupplier, other.settings.tokenSupplier);
     }
 
     /** Returns the secrets by which hosts know each other's actors. The first signs, and all are accepted. */

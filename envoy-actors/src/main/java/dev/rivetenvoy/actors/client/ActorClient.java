@@ -1,15 +1,15 @@
 package dev.rivetenvoy.actors.client;
 
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import dev.rivetenvoy.actors.internal.call.Caller;
-import dev.rivetenvoy.actors.internal.call.EngineHttp;
+import dev.rivetenvoy.actors.internal.caller.Caller;
 import dev.rivetenvoy.actors.internal.contract.Contracts;
 import dev.rivetenvoy.client.EnvoyConfig;
 import java.util.function.Consumer;
 
 /**
- * Calls actors through the engine. Thread-safe; make one and share it. A call fails with an {@link ActorCallException}, and
- * is repeated only while it is known not to have begun.
+ * Calls actors through the engine. Thread-safe; make one and share it. A call fails with an {@link ActorCallException}. It
+ * is repeated only where that cannot double its effect on the actor's data. A call made in an actor's turn gives up that
+ * turn, and expires before the action does.
  *
  * <pre>{@code
  * try (ActorClient actors = ActorClient.create(EnvoyConfig.fromEnvironment().build())) {
@@ -20,12 +20,12 @@ import java.util.function.Consumer;
 public interface ActorClient extends AutoCloseable {
     /** Returns a client with the config's endpoint, namespace, token, pool, TLS settings and observations. It does no I/O yet. */
     static ActorClient create(EnvoyConfig config) {
-        return new Caller(new EngineHttp(config), new Contracts(null), Caller.NO_TURNS, true);
+        return Caller.open(config, new Contracts(null));
     }
 
     /** Like {@link #create(EnvoyConfig)}, with Jackson configured as the actors' host has it. */
     static ActorClient create(EnvoyConfig config, Consumer<JsonMapper.Builder> mapper) {
-        return new Caller(new EngineHttp(config), new Contracts(mapper), Caller.NO_TURNS, true);
+        return Caller.open(config, new Contracts(mapper));
     }
 
     /** Returns a proxy for the actor with this key, which its first call creates if need be. */

@@ -3,13 +3,22 @@ package dev.rivetenvoy.actors.client;
 import java.time.Duration;
 
 /**
- * One actor. Each of its calls is an HTTP request of its own, so asynchronous ones may run in any order.
+ * One actor. Each of its calls travels by the fastest way there is, so asynchronous ones may run in any order.
  *
  * @param <T> the actor's interface
  */
 public interface ActorHandle<T> extends ActorCalls<T> {
     /** Returns the actor's id, asking the engine unless the handle was made from one. */
     String id();
+
+    /**
+     * Returns a way to make a call that takes effect once, however often it is made with this key. A repeat gets the
+     * first answer, and the same key with another action or other arguments fails with {@code
+     * actor.idempotency_key_reused}. The actor must be on a Java host.
+     *
+     * @param key up to 255 printable ASCII characters
+     */
+    ActorCalls<T> withIdempotencyKey(String key);
 
     /** Returns a connection, which opens in the background. Close it when done. */
     ActorConnection<T> connect();

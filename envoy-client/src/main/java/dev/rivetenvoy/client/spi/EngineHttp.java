@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * sent, or the engine says that it is too busy, after the wait that the engine asks for. Thread-safe.
  */
 public final class EngineHttp implements AutoCloseable {
+    private static final int MAX_CALLS = 65_536;
     private static final byte[] NO_BODY = {};
 
     private final EnvoyConfig config;
@@ -85,11 +86,6 @@ public final class EngineHttp implements AutoCloseable {
         }
     }
 
-    /** Returns how many calls are in progress. */
-    public synchronized int callsInProgress() {
-        return calls.size();
-    }
-
     /** Fails the calls in progress, and releases the resources. */
     @Override
     public void close() {
@@ -103,14 +99,16 @@ public final class EngineHttp implements AutoCloseable {
         resources.close();
     }
 
-    /** Fails the call, and returns false, if the client is closed. */
+    /** Fails the call, and returns false, if the client is closed or full. */
     boolean admit(RetriedCall<?> call) {
+        boolean full;
         synchronized (this) {
-            if (!closed) {
+            if (!closed && calls.size() < MAX_CALLS) {
                 return calls.add(call);
             }
+            full = !closed;
         }
-        call.abandon(NoAnswerException::closed);
+        call.abandon(sent -> full ? NoAnswerException.overloaded(MAX_CALLS) : NoAnswerException.closed(false));
         return false;
     }
 

@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
  * Carries HTTP requests and WebSockets to one engine's API and gateway. It knows nothing of tokens, deadlines or
  * retries, so a test can replace it and keep all of those.
  *
- * <p>Every method is thread-safe and returns at once. Callbacks may come on any thread, even before the method returns,
- * and must not block. Those of one socket come one at a time, in order.
+ * <p>Every method is thread-safe and returns at once. Callbacks may come on any thread, but never from inside one of these
+ * methods, and must not block. Those of one socket come one at a time, in order.
  */
 public interface EngineTransport extends AutoCloseable {
     /** The largest response body or socket message that is accepted. */

@@ -255,6 +255,33 @@ public final class ErrorCodes {
     /** Engine 2 lost a new actor to a race with another creation. */
     public static final String ACTOR_DESTROYED_DURING_CREATION = "actor.destroyed_during_creation";
 
+    /** Another actor has the key. */
+    public static final String ACTOR_DUPLICATE_KEY = "actor.duplicate_key";
+
+    /** Engine 2 takes no empty key. */
+    public static final String ACTOR_EMPTY_KEY = "actor.empty_key";
+
+    /** The key is too long for engine 3. */
+    public static final String ACTOR_INVALID_KEY = "actor.invalid_key";
+
+    /** Engine 3 cannot read the key. */
+    public static final String ACTOR_INVALID_KEY_ENCODING = "actor.invalid_key_encoding";
+
+    /** The key is too long for engine 2. */
+    public static final String ACTOR_KEY_TOO_LARGE = "actor.key_too_large";
+
+    /** The pool has never had a host, on engine 2. */
+    public static final String ACTOR_NO_RUNNER_CONFIG_CONFIGURED = "actor.no_runner_config_configured";
+
+    /** Engine 2 refused the request. */
+    public static final String API_BAD_REQUEST = "api.bad_request";
+
+    /** The actor's input is too large for engine 3. */
+    public static final String DEPOT_COMMAND_TOO_LARGE = "depot.command_too_large";
+
+    /** The gateway cannot read the query. */
+    public static final String GUARD_QUERY_INVALID_PARAMS = "guard.query_invalid_params";
+
     /** The actor ended without answering. */
     public static final String ACTOR_DROPPED_REPLY = "actor.dropped_reply";
 

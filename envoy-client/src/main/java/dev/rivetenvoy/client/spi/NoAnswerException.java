@@ -56,6 +56,11 @@ public final class NoAnswerException extends RuntimeException {
         return new NoAnswerException(ErrorCodes.CLIENT_CLOSED, "The client or the connection is closed", sent, null);
     }
 
+    /** The client has too many calls in progress. */
+    public static NoAnswerException overloaded(int limit) {
+        return new NoAnswerException(ErrorCodes.CLIENT_OVERLOADED, limit + " calls are in progress", false, null);
+    }
+
     /** Names only the class of what the supplier threw, because its message may hold the secret. */
     public static NoAnswerException noToken(Throwable thrown) {
         return new NoAnswerException(

@@ -138,6 +138,11 @@ public abstract class RetriedCall<T> {
         mayHaveRun = true;
     }
 
+    /** Notes that an answer has settled the outcome of every earlier attempt. */
+    protected final synchronized void noteOutcomeKnown() {
+        mayHaveRun = false;
+    }
+
     /** Returns whether an attempt has ended with an unknown outcome. */
     protected final synchronized boolean mayHaveRun() {
         return mayHaveRun;
@@ -158,7 +163,7 @@ public abstract class RetriedCall<T> {
     /** Ends the call, unless it is over. */
     protected final void succeed(T value) {
         if (finish()) {
-            ended(mayHaveRun());
+            ended(false);
             result.complete(value);
         }
     }

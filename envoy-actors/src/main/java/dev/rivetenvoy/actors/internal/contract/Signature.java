@@ -1,6 +1,7 @@
 package dev.rivetenvoy.actors.internal.contract;
 
 import com.fasterxml.jackson.databind.JavaType;
+import dev.rivetenvoy.actors.ActorsOnly;
 import dev.rivetenvoy.actors.Undefined;
 import dev.rivetenvoy.actors.internal.value.Binder;
 import dev.rivetenvoy.actors.internal.value.InvalidValueException;
@@ -10,6 +11,7 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One action or event: turns its arguments and its result into trees, and back. */
@@ -21,6 +23,7 @@ public final class Signature {
     private final JavaType result;
     private final int fixed;
     private final int required;
+    private final boolean actorsOnly;
 
     Signature(Binder binder, JavaType owner, Method method) {
         this.binder = binder;
@@ -45,6 +48,7 @@ public final class Signature {
             needed--;
         }
         required = needed;
+        actorsOnly = isMarkedActorsOnly(owner.getRawClass());
         method.setAccessible(true);
     }
 
@@ -67,6 +71,19 @@ public final class Signature {
     /** Returns how many arguments a call must have. An {@code Optional} at the end may be left out. */
     public int required() {
         return required;
+    }
+
+    public boolean isActorsOnly() {
+        return actorsOnly;
+    }
+
+    /** Looks in every interface above, so that declaring the method again cannot open it by accident. */
+    private boolean isMarkedActorsOnly(Class<?> type) {
+        return Stream.of(type.getMethods())
+                        .anyMatch(same -> same.getName().equals(name())
+                                && (type.isAnnotationPresent(ActorsOnly.class)
+                                        || same.isAnnotationPresent(ActorsOnly.class)))
+                || Stream.of(type.getInterfaces()).anyMatch(this::isMarkedActorsOnly);
     }
 
     public boolean isVoid() {

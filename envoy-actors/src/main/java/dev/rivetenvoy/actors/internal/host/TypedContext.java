@@ -10,8 +10,7 @@ import dev.rivetenvoy.actors.StateList;
 import dev.rivetenvoy.actors.StateMap;
 import dev.rivetenvoy.actors.client.ActorClient;
 import dev.rivetenvoy.actors.client.ActorConnection;
-import dev.rivetenvoy.actors.internal.call.Caller;
-import dev.rivetenvoy.actors.internal.call.EngineHttp;
+import dev.rivetenvoy.actors.internal.caller.Caller;
 import dev.rivetenvoy.actors.internal.contract.Contract;
 import dev.rivetenvoy.actors.internal.state.Fields;
 import dev.rivetenvoy.actors.internal.state.Output;
@@ -37,7 +36,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link Context}, and the parts of one start of a typed actor. */
@@ -173,22 +171,13 @@ final class TypedContext implements Context, TurnListener {
 
     @Override
     public ActorClient actors() {
-        EngineHttp engine = ActorRuntime.of(actor).shared(EngineHttp.class, () -> new EngineHttp(actor.config()));
-        return new Caller(
-                engine,
-                definition.contracts,
-                new Caller.Turns() {
-                    @Override
-                    public <T extends @Nullable Object> T outside(Supplier<T> call) {
-                        return outsideTurn(call::get);
-                    }
+        return Caller.forActor(ActorRuntime.of(actor), definition.contracts, this::closeAtEnd);
+    }
 
-                    @Override
-                    public void opened(ActorConnection<?> connection) {
-                        closeAtEnd(connection);
-                    }
-                },
-                false);
+    @Override
+    public <T extends @Nullable Object, E extends Exception> T outsideTurn(ActorContext same, Work<T, E> work)
+            throws E {
+        return outsideTurn(work);
     }
 
     @Override

@@ -64,6 +64,16 @@ public final class BareFrames {
         return value(start(), tree).toByteArray();
     }
 
+    /** Like {@link #writeValue}, for a value that is already CBOR. */
+    public static byte[] wrapValue(byte[] cbor) {
+        return start().data(cbor).toByteArray();
+    }
+
+    /** Returns the CBOR inside such a body. */
+    public static byte[] unwrapValue(byte[] body) {
+        return read(body, BareReader::data);
+    }
+
     public static @Nullable Object readValue(byte[] body) {
         return read(body, in -> {
                     Optional<Object> tree = Optional.ofNullable(value(in));
@@ -81,11 +91,11 @@ public final class BareFrames {
         return read(body, BareFrames::failure);
     }
 
-    private static BareWriter start() {
+    static BareWriter start() {
         return new BareWriter().u16(VERSION);
     }
 
-    private static <T> T read(byte[] bytes, Function<BareReader, T> reader) {
+    static <T> T read(byte[] bytes, Function<BareReader, T> reader) {
         try {
             BareReader in = new BareReader(bytes);
             int version = in.u16();

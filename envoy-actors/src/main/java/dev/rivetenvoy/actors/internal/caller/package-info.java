@@ -1,5 +1,5 @@
 /** The Java caller. */
 @NullMarked
-package dev.rivetenvoy.actors.internal.call;
+package dev.rivetenvoy.actors.internal.caller;
 
 import org.jspecify.annotations.NullMarked;

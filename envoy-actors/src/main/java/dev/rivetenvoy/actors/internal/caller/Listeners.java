@@ -1,14 +1,16 @@
-package dev.rivetenvoy.actors.internal.call;
+package dev.rivetenvoy.actors.internal.caller;
 
 import dev.rivetenvoy.actors.client.ActorConnection;
 import dev.rivetenvoy.actors.internal.contract.Contract;
 import dev.rivetenvoy.actors.internal.contract.Signature;
 import dev.rivetenvoy.actors.internal.wire.Frame;
 import dev.rivetenvoy.client.Task;
+import dev.rivetenvoy.client.spi.EngineHttp;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -27,22 +29,22 @@ final class Listeners {
     final List<Listener> all = new CopyOnWriteArrayList<>();
     final List<Runnable> reconnects = new CopyOnWriteArrayList<>();
 
-    private final EngineHttp engine;
+    private final EngineHttp http;
 
     // Guarded by this.
     private final Queue<Delivery> waiting = new ArrayDeque<>();
     private long bytes;
     private boolean running;
 
-    Listeners(EngineHttp engine) {
-        this.engine = engine;
+    Listeners(EngineHttp http) {
+        this.http = http;
     }
 
     Set<String> names() {
         return all.stream()
                 .flatMap(listener -> listener.events.methods().stream())
                 .map(Signature::name)
-                .collect(Collectors.toSet());
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     /** Returns false if the listeners have fallen too far behind. */
@@ -73,7 +75,7 @@ final class Listeners {
             }
             running = true;
         }
-        engine.callback(() -> {
+        http.resources().start(() -> {
             for (Delivery next; (next = take()) != null; ) {
                 next.task.run();
             }

@@ -1,0 +1,137 @@
+package dev.rivetenvoy.actors.internal.caller;
+
+import dev.rivetenvoy.actors.client.ActorCalls;
+import dev.rivetenvoy.actors.internal.contract.Contract;
+import dev.rivetenvoy.actors.internal.contract.Signature;
+import dev.rivetenvoy.actors.internal.value.InvalidValueException;
+import dev.rivetenvoy.client.spi.EngineHttp;
+import dev.rivetenvoy.client.spi.ErrorCodes;
+import io.micrometer.observation.Observation;
+import io.micrometer.observation.ObservationRegistry;
+import io.micrometer.observation.transport.Kind;
+import io.micrometer.observation.transport.SenderContext;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the calls of an interface into calls by name, and traces them. A subclass carries them. */
+abstract class Calls<T> implements ActorCalls<T> {
+    final Directory<T> directory;
+    final Caller caller;
+    final EngineHttp http;
+
+    Calls(Directory<T> directory) {
+        this.directory = directory;
+        this.caller = directory.caller();
+        this.http = caller.transports.http;
+    }
+
+    /** Makes the call and waits for it, with no turn held. Returns what gives the result's tree. */
+    abstract Supplier<@Nullable Object> call(
+            Signature method, List<?> arguments, Map<String, String> trace, Duration timeout);
+
+    /** Starts the call. The future completes on a thread that must not block, with what gives the result's tree. */
+    abstract CompletableFuture<Supplier<@Nullable Object>> start(
+            Signature method, List<?> arguments, Map<String, String> trace, Duration timeout);
+
+    @Override
+    public T proxy() {
+        return directory.contract().proxy(directory.type(), (method, arguments) -> {
+            List<?> trees = method.writeArguments(arguments);
+            Map<String, String> trace = new HashMap<>(2);
+            Observation observation = observe(method, trace);
+            try {
+                return read(method, caller.outsideTurn(() -> call(method, trees, trace, timeout())));
+            } catch (RuntimeException failure) {
+                observation.error(failure);
+                throw failure;
+            } finally {
+                observation.stop();
+            }
+        });
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // The lambda returned the method's result untouched.
+    public <R> CompletableFuture<R> async(Function<T, R> lambda) {
+        List<@Nullable R> returned = new ArrayList<>(1);
+        Contract.Call call =
+                directory.contract().record(directory.type(), recorder -> returned.add(lambda.apply(recorder)));
+        if (!Objects.equals(returned.get(0), Contract.placeholder(call.method()))) {
+            throw new IllegalArgumentException("The lambda must return the result of "
+                    + call.method().name() + " untouched; use thenApply to change it");
+        }
+        return (CompletableFuture<R>) begin(call, true);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // Its result is null.
+    public CompletableFuture<Void> runAsync(Consumer<T> lambda) {
+        return (CompletableFuture<Void>) begin(directory.contract().record(directory.type(), lambda), false);
+    }
+
+    /** Gives up the turn for the start too, so that what the turn changed is saved before the call leaves. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The result goes to the user's future.
+    private CompletableFuture<?> begin(Contract.Call call, boolean resultWanted) {
+        Signature method = call.method();
+        List<?> trees = method.writeArguments(call.arguments());
+        Map<String, String> trace = new HashMap<>(2);
+        CallFuture<@Nullable Object> result = new CallFuture<>(caller);
+        caller.outsideTurn(() -> {
+            Observation observation = observe(method, trace);
+            return start(method, trees, trace, timeout())
+                    .whenComplete((answer, failure) -> http.offload(() -> {
+                        Object value = null;
+                        RuntimeException problem = failure == null ? null : Failures.unwrap(failure);
+                        try {
+                            value = problem == null && resultWanted ? read(method, answer) : null;
+                        } catch (RuntimeException unreadable) {
+                            problem = unreadable;
+                        }
+                        try {
+                            (problem == null ? observation : observation.error(problem)).stop();
+                        } catch (RuntimeException brokenHandler) {
+                            problem = brokenHandler;
+                        }
+                        result.settle(value, problem);
+                    }));
+        });
+        result.watchTurn();
+        return result;
+    }
+
+    private Duration timeout() {
+        return caller.limit(directory.timeout());
+    }
+
+    private Observation observe(Signature method, Map<String, String> trace) {
+        ObservationRegistry registry = http.config().observationRegistry();
+        if (registry.isNoop()) {
+            return Observation.NOOP;
+        }
+        SenderContext<Map<String, String>> sender =
+                new SenderContext<>((carrier, name, value) -> trace.put(name, value), Kind.CLIENT);
+        sender.setCarrier(trace);
+        return Observation.createNotStarted("rivet.call", () -> sender, registry)
+                .contextualName(directory.name() + "." + method.name())
+                .lowCardinalityKeyValue("actor.name", directory.name())
+                .lowCardinalityKeyValue("action", method.name())
+                .start();
+    }
+
+    private static @Nullable Object read(Signature method, Supplier<@Nullable Object> tree) {
+        try {
+            return method.readResult(tree.get());
+        } catch (InvalidValueException unfit) {
+            throw Failures.of(ErrorCodes.CLIENT_INVALID_ANSWER, unfit.getMessage() + "; the action did run", true);
+        }
+    }
+}
