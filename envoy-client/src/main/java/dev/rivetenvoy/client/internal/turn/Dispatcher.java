@@ -36,7 +36,7 @@ public final class Dispatcher {
     private final AtomicLong taken = new AtomicLong();
     private final AtomicInteger runners = new AtomicInteger();
     private final AtomicInteger starting = new AtomicInteger();
-    private final Runnable runner = () -> runTasks(true);
+    private final Runnable runner = this::runOnPooledThread;
 
     /** The runner that took a task last, unless it has since blocked or ended. */
     private volatile @Nullable Thread carrier;
@@ -226,6 +226,10 @@ public final class Dispatcher {
             runners.decrementAndGet();
             return false;
         }
+    }
+
+    private void runOnPooledThread() {
+        runTasks(true);
     }
 
     /** A thread that is not {@code pooled} is a caller's own, and its state must be left as it is. */
