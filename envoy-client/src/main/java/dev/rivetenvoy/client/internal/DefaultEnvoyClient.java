@@ -130,7 +130,7 @@ public final class DefaultEnvoyClient implements EnvoyClient {
 
     @Override
     public Diagnostics diagnostics() {
-        // If the loop is stuck, numbers that may be stale say more than no answer does.
+        // If the loop is stuck, stale numbers are more useful than no answer.
         return CompletableFuture.supplyAsync(core::diagnostics, task -> {
                     loop.post(task);
                     loop.releaseWakes();

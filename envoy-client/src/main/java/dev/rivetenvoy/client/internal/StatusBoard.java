@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A client's status, and its listeners, who hear each change in order and off the loop. */
+/** A host's status, and its listeners, who hear each change in order and off the loop. */
 final class StatusBoard implements Mailbox.Owner {
     private static final Logger LOG = LoggerFactory.getLogger(StatusBoard.class);
 

@@ -1,4 +1,4 @@
-/** Puts a client together. Not API. */
+/** Puts a host together. Not API. */
 @NullMarked
 package dev.rivetenvoy.client.internal;
 

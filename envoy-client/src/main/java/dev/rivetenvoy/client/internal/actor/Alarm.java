@@ -159,7 +159,7 @@ final class Alarm {
     }
 
     /**
-     * Leaves the engine the time at which to wake the actor. Sending nothing keeps what an earlier generation set. After a
+     * Tells the engine the time at which to wake the actor. Sending nothing keeps what an earlier generation set. After a
      * failure the engine takes the actor for running until it reads Stopped, so the time must still be ahead then.
      */
     void finish(boolean failed, boolean destroyed) {

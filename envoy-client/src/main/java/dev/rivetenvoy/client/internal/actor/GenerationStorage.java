@@ -125,7 +125,7 @@ final class GenerationStorage implements StorageAccess {
         } catch (CompletionException wrapped) {
             Throwable cause = Futures.cause(wrapped);
             if (cause instanceof StorageException failure) {
-                // Made again, because the original has the loop's stack and not the caller's.
+                // A new exception shows the caller's stack, where the original shows the loop's.
                 throw new StorageException(
                         failure.outcome(), failure.code(), String.valueOf(failure.getMessage()), failure.getCause());
             }

@@ -141,7 +141,7 @@ final class LocalCalls implements LocalActor {
         @Override
         @SuppressWarnings("FutureReturnValueIgnored") // The outcome goes to the caller's future.
         public void run() {
-            // Both can change while the call waits. What it then did would be acknowledged and lost.
+            // Either can happen while the call waits, and its effects would then be acknowledged and lost.
             if (owner.hasAskedToBeDestroyed() || !limits.holdsLease()) {
                 fail(notHere());
             } else if (begin(this)) {
@@ -183,8 +183,7 @@ final class LocalCalls implements LocalActor {
         }
 
         private Throwable reported(Throwable failure) {
-            // An abort interrupts the call, and a refusal from inside it is some other call's. Neither may look
-            // harmless.
+            // After an abort, or a refusal of some nested call, this call may still have taken effect.
             return begun && (mailbox.isClosed() || failure instanceof NotAdmittedException)
                     ? outcomeUnknown()
                     : failure;

@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Objects that all of one client's actors share, and that end with it. Thread-safe. */
+/** Objects that all of one host's actors share, and that end with it. Thread-safe. */
 public final class SharedObjects {
     private static final Logger LOG = LoggerFactory.getLogger(SharedObjects.class);
 

@@ -12,7 +12,7 @@ import java.util.Arrays;
 
 /**
  * A range of the actor's keys, named by a prefix. The prefixes are a stored format: {@code 04} for the default space,
- * {@code 80 NAME FF} for a named one (UTF-8 has no {@code FF}), and {@code 81} for the client's own records.
+ * {@code 80 NAME FF} for a named one (UTF-8 has no {@code FF}), and {@code 81} for the library's own records.
  */
 public final class KeySpace {
     public static final KeySpace DEFAULT = new KeySpace(new byte[] {0x04});

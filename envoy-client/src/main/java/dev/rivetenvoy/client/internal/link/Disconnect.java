@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
  * @param retryAfterMs how long the engine asks to be left alone
  */
 public record Disconnect(NextStep nextStep, String code, String detail, long retryAfterMs) {
-    /** What follows. */
+    /** What the link does next. */
     public enum NextStep {
         RETRY,
         /** Something that an operator can mend without restarting this host. */
@@ -29,7 +29,7 @@ public record Disconnect(NextStep nextStep, String code, String detail, long ret
         return new Disconnect(NextStep.RETRY, code, detail, 0);
     }
 
-    /** Most refusals are a close after a successful upgrade. Its reason tells them apart, and its code does not. */
+    /** Most refusals arrive as a close after a successful upgrade. Only the close's reason tells them apart. */
     public static Disconnect closed(int closeCode, String reason) {
         Matcher code = CODE.matcher(reason);
         if (!code.lookingAt()) {

@@ -50,7 +50,7 @@ public interface EngineLink {
 
     /**
      * Encodes the message at once, so that its arrays can be reused, and queues it for the next flush. It never refuses
-     * for lack of room: the caller holds bulk data back while the connection is not writable. Outside a session it does
+     * for lack of room: the caller holds bulk data back while the link is not writable. Outside a session it does
      * nothing.
      */
     void send(ToRivet message);

@@ -7,13 +7,13 @@ import java.util.Queue;
 
 /**
  * Shares the link between storage calls and tunnels. Nothing is queued here but the sources that have something to send:
- * each keeps its own bounded data until the link has room. Pongs and events go straight to the connection, ahead of both.
+ * each keeps its own bounded data until the link has room. Pongs and events go straight to the link, ahead of both.
  */
 public final class Outbox {
-    /** Storage goes first, but after this many bytes a tunnel gets a turn, so that bulk data still makes progress. */
+    /** Storage goes first, but after this many bytes a tunnel may send once, so that bulk data still makes progress. */
     private static final int STORAGE_QUANTUM_BYTES = 256 * 1024;
 
-    /** Something that sends when its turn comes. */
+    /** Something that sends one message each time the outbox asks. */
     public abstract static class Source {
         private boolean queued;
 

@@ -47,7 +47,7 @@ public final class ReconnectingLink implements EngineLink {
     private final OutageLog log;
     private final Lease lease;
 
-    /** Whatever ends the current phase. */
+    /** The deadline of the current phase. */
     private final Deadline timer;
 
     private Phase phase = Phase.WAITING;

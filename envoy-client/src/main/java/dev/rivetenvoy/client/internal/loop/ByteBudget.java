@@ -23,7 +23,7 @@ public final class ByteBudget {
         return tryTake(bytes, limit / 2);
     }
 
-    /** For bytes that are in memory whatever the answer. */
+    /** Counts bytes that are already in memory, even if that overspends the budget. */
     public void take(long bytes) {
         used.addAndGet(bytes);
     }

@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one thread that owns a client's state. Work comes in ticks: a tick runs all that other threads have posted, and
+ * The one thread that owns a host's state. Work comes in ticks: a tick runs all that other threads have posted, and
  * then the closing step, so that one flush and one wake-up of actor code serve a whole batch.
  */
 public final class Loop {
@@ -173,7 +173,7 @@ public final class Loop {
         busyNanos += nanos() - start;
     }
 
-    /** One thread at a time, and none waits: a caller may hold a lock that another's task needs. */
+    /** One thread runs the tasks and the others leave at once, because a waiting caller may hold a lock that a task needs. */
     private void runLeftovers() {
         while (!inbox.isEmpty() && runningLeftovers.compareAndSet(false, true)) {
             try {

@@ -1,6 +1,6 @@
 package dev.rivetenvoy.client.internal.loop;
 
-/** The loop's thread and clocks. Production runs it on the connection's event loop, and tests by hand. */
+/** The loop's thread and clocks. Production runs it on the link's event loop, and tests by hand. */
 public interface LoopDriver {
     /** A task that waits for its time. */
     interface Timer {

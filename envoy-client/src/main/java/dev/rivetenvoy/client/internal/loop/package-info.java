@@ -1,4 +1,4 @@
-/** The single thread that owns a client's state. Not API. */
+/** The single thread that owns a host's state. Not API. */
 @NullMarked
 package dev.rivetenvoy.client.internal.loop;
 

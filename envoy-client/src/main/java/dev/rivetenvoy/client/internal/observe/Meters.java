@@ -25,7 +25,7 @@ import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A client's Micrometer meters. All but the storage timer read counts that exist anyway, so the hot path pays nothing. */
+/** A host's Micrometer meters. All but the storage timer read counts that exist anyway, so the hot path pays nothing. */
 public final class Meters {
     private final @Nullable MeterRegistry registry;
     private final Tags tags;

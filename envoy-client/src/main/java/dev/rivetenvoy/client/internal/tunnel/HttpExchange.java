@@ -120,7 +120,7 @@ final class HttpExchange implements Runnable {
 
     private void stream(StreamedResponse out, BodyWriter writer) {
         try {
-            // Not through the loop, which should not wake before there is something to send.
+            // The listener is added on this thread, so that the loop need not wake until there is something to send.
             request.onCancelNow(out::release);
             out.writeWith(writer);
             ended(null);
@@ -145,7 +145,7 @@ final class HttpExchange implements Runnable {
     }
 
     private void log(Throwable failure) {
-        // What a handler throws once its request is gone is nearly always just the echo of that.
+        // A handler that throws after its request was cancelled nearly always throws because of that.
         if (request.isCancelled() || target.mailbox().isClosed()) {
             target.log()
                     .debug("A cancelled request's handler threw "

@@ -75,7 +75,7 @@ final class MessageOrder {
         if (held != null && held.isEmpty()) {
             clear();
         } else if (gap != null) {
-            // The wait is for a gap that does not move.
+            // The timer restarts whenever the gap moves, so only a gap that stays can end the socket.
             gap.cancel();
             gap = services.loop().schedule(MAX_GAP, this::giveUp);
         }

@@ -25,7 +25,7 @@ record Refusal(int status, String code, String message) {
             new Refusal(503, ErrorCodes.ENVOY_HOST_OVERLOADED, "The host has no room for the request");
     static final Refusal HANDLER_FAILED =
             new Refusal(500, ErrorCodes.ACTOR_INTERNAL_ERROR, "An internal error occurred");
-    /** A 500, because no engine or client repeats one. */
+    /** This is a 500 because no engine or client repeats a request that got one. */
     static final Refusal CUT_OFF =
             new Refusal(500, ErrorCodes.ACTOR_OUTCOME_UNKNOWN, "The request was cut off, and may have taken effect");
 

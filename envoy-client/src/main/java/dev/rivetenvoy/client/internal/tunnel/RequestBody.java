@@ -49,7 +49,7 @@ final class RequestBody extends InputStream {
     private @Nullable String failure;
     private @Nullable Thread reader;
 
-    // The reader's.
+    // Only the reading thread uses these.
     private byte[] current = NONE;
     private int position;
     private byte @Nullable [] whole;

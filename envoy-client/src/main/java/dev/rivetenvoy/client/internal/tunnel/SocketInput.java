@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class SocketInput implements Runnable {
     static final int MAX_QUEUED_BYTES = 32 << 20;
 
-    /** A socket with no more than this queued is not blamed when the host's budget is spent. */
+    /** A socket with no more than this queued stays open even when the host's budget is spent. */
     private static final int FREE_BYTES = 4096;
 
     private sealed interface Item {}
@@ -108,7 +108,7 @@ final class SocketInput implements Runnable {
         return bytes > 0;
     }
 
-    /** The indexes begin again. */
+    /** Forgets the last handled index, because a reopened socket counts from the beginning. */
     void forgetHandled() {
         lastHandled = MessageOrder.ANY;
     }

@@ -29,7 +29,7 @@ final class SocketOutput {
     private boolean refused;
     private volatile boolean closed;
 
-    // The loop's.
+    // Only the loop uses these.
     private long burstStart;
     private int burstCount;
     private LoopDriver.@Nullable Timer pause;

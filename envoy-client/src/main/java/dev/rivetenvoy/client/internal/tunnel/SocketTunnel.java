@@ -191,7 +191,7 @@ final class SocketTunnel extends Tunnel implements MessageOrder.Receiver {
         List<TunnelUp> last = unsent.subList(0, Math.min(unsent.size(), EngineLimits.MAX_SOCKET_BURST));
         last.forEach(this::send);
         boolean whole = last.size() == unsent.size();
-        // A socket that lost messages must not look as if it had none.
+        // If messages were dropped, the socket is closed so that its client can tell.
         leftOpen &= whole;
         if (!leftOpen && last.stream().noneMatch(TunnelUp.SocketClose.class::isInstance)) {
             send(
@@ -240,7 +240,7 @@ final class SocketTunnel extends Tunnel implements MessageOrder.Receiver {
         }
     }
 
-    /** A failure is harmless: the next start deletes a stale record, and handles again what has no stored index. */
+    /** A failure is only logged: the next start deletes a stale record, and handles unrecorded messages again. */
     @SuppressWarnings("FutureReturnValueIgnored")
     private void keepRecord(CompletableFuture<Void> change) {
         change.whenComplete((done, failure) -> {

@@ -15,7 +15,7 @@ public interface TunnelTarget {
     /** Valid in any turn that a tunnel gets. */
     ActorCallbacks callbacks();
 
-    /** The client's own records in the actor's KV. */
+    /** The library's own records in the actor's KV. */
     KvCalls records();
 
     StorageAccess storage();

@@ -17,7 +17,7 @@ public final class Mailbox implements Runnable {
     /** After this many turns a busy actor lets others that are waiting go first. */
     private static final int FAIR_SHARE = 64;
 
-    /** Whose work this is. */
+    /** The actor, or other party, whose jobs these are. */
     public interface Owner {
         /** This thread is about to run the owner's code. It is called again each time the thread has been cleaned. */
         void entered();
@@ -27,7 +27,7 @@ public final class Mailbox implements Runnable {
         /** Runs in the turn, before it ends or is given up. Does not throw. */
         void turnEnding();
 
-        /** A job threw, though jobs handle what their callbacks throw. */
+        /** A job threw. That is a bug, since each job catches what the actor's code throws. */
         void failed(Throwable failure);
 
         /** Returns the error for a thread that wants a turn after the close. */
@@ -80,7 +80,7 @@ public final class Mailbox implements Runnable {
         return true;
     }
 
-    /** Drains the queue. Only the dispatcher calls this. */
+    /** Runs the queued jobs. Only the dispatcher calls this. */
     @Override
     public void run() {
         enter();
@@ -248,7 +248,7 @@ public final class Mailbox implements Runnable {
                 return null;
             }
             if (!mayKeep && dispatcher.isSaturated()) {
-                // A job needs a thread, and all that are left may be waiting behind it.
+                // A job needs a free thread, and there may be none until a waiter has run, so waiters go first.
                 next = queue.stream()
                         .filter(Waiter.class::isInstance)
                         .findFirst()
@@ -276,7 +276,7 @@ public final class Mailbox implements Runnable {
         return null;
     }
 
-    /** Not interruptible: the caller's catch and finally blocks would run beside another turn. */
+    /** This ignores interrupts, because the caller's catch and finally blocks must not run during another turn. */
     private void takeTurn() {
         Thread self = Thread.currentThread();
         synchronized (this) {
