@@ -13,6 +13,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Objects;
 import java.util.UUID;
 
@@ -85,9 +86,20 @@ public final class Gateway {
         }
     }
 
+    /** Repeats a request only while the engine says that it was too busy to take it. */
     static <T> HttpResponse<T> send(HttpRequest.Builder request, HttpResponse.BodyHandler<T> handler) {
         try {
-            return HTTP.send(request.build(), handler);
+            Instant deadline = Instant.now().plus(TIMEOUT);
+            while (true) {
+                HttpResponse<T> response = HTTP.send(request.build(), handler);
+                if (response.statusCode() != 503
+                        || !(response.body() instanceof String body && body.contains("\"group\":\"depot\""))
+                        || !JSON.readTree(body).path("code").asText().equals("overloaded")
+                        || Instant.now().isAfter(deadline)) {
+                    return response;
+                }
+                Thread.sleep(JSON.readTree(body).at("/metadata/retry_after_ms").asLong(100));
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } catch (InterruptedException e) {
