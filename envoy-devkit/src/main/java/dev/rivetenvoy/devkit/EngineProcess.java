@@ -1,9 +1,10 @@
 package dev.rivetenvoy.devkit;
 
+import dev.rivetenvoy.client.EnvoyConfig;
+import dev.rivetenvoy.client.engine.EngineClients;
+import dev.rivetenvoy.client.spi.EngineHttp;
+import dev.rivetenvoy.client.spi.NoAnswerException;
 import java.io.IOException;
-import java.net.HttpURLConnection;
-import java.net.Proxy;
-import java.net.URI;
 import java.time.Duration;
 import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
@@ -15,7 +16,7 @@ final class EngineProcess {
     // The engine of a JVM that has just ended holds its ports for about a second more.
     private static final Duration PORT_TIMEOUT = Duration.ofSeconds(3);
     private static final int POLL_MS = 50;
-    private static final int PROBE_TIMEOUT_MS = 5_000;
+    private static final int PROBE_TIMEOUT_MS = 1_000;
 
     // Its input closes when the JVM is gone. A shutdown hook would miss SIGKILL, and would take the engine away from a
     // host that is draining in a hook of its own.
@@ -107,32 +108,33 @@ final class EngineProcess {
 
     private void awaitReady(EngineLaunch launch) throws IOException, InterruptedException {
         long deadline = System.nanoTime() + READY_TIMEOUT.toNanos();
-        while (!answers(launch)) {
-            if (engine.waitFor(POLL_MS, TimeUnit.MILLISECONDS)) {
-                throw new LocalEngineException(launch + " exited with status " + engine.exitValue()
-                        + ". Check that no other engine uses " + launch.data() + "." + Logs.tail(launch.logFile()));
-            }
-            if (System.nanoTime() - deadline > 0) {
-                throw new LocalEngineException(launch + " was not ready after " + READY_TIMEOUT.toSeconds() + " s."
-                        + Logs.tail(launch.logFile()));
+        EnvoyConfig config = EnvoyConfig.builder()
+                .endpoint(launch.endpoint())
+                .namespace(EngineLaunch.NAMESPACE)
+                .token(launch.token())
+                .build();
+        try (EngineHttp http = EngineClients.open(config)) {
+            while (!answers(http)) {
+                if (engine.waitFor(POLL_MS, TimeUnit.MILLISECONDS)) {
+                    throw new LocalEngineException(launch + " exited with status " + engine.exitValue()
+                            + ". Check that no other engine uses " + launch.data() + "." + Logs.tail(launch.logFile()));
+                }
+                if (System.nanoTime() - deadline > 0) {
+                    throw new LocalEngineException(launch + " was not ready after " + READY_TIMEOUT.toSeconds() + " s."
+                            + Logs.tail(launch.logFile()));
+                }
             }
         }
     }
 
     /** Makes a real call, because {@code /health} answers before the engine is usable. */
-    private static boolean answers(EngineLaunch launch) throws IOException {
-        URI uri = URI.create(launch.endpoint() + "/actors/names?namespace=" + EngineLaunch.NAMESPACE);
-        // Unlike Java 17's HttpClient, this leaves no thread behind.
-        HttpURLConnection call = (HttpURLConnection) uri.toURL().openConnection(Proxy.NO_PROXY);
-        call.setRequestProperty("Authorization", "Bearer " + launch.token());
-        call.setConnectTimeout(PROBE_TIMEOUT_MS);
-        call.setReadTimeout(PROBE_TIMEOUT_MS);
+    private static boolean answers(EngineHttp http) {
         try {
-            return call.getResponseCode() == HttpURLConnection.HTTP_OK;
-        } catch (IOException notYet) {
+            return http.call("GET", "/actors/names", null, Duration.ofMillis(PROBE_TIMEOUT_MS))
+                            .status()
+                    == 200;
+        } catch (NoAnswerException notYet) {
             return false;
-        } finally {
-            call.disconnect();
         }
     }
 }

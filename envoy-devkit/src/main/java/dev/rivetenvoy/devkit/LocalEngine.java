@@ -1,7 +1,7 @@
 package dev.rivetenvoy.devkit;
 
 import dev.rivetenvoy.client.EnvoyConfig;
-import dev.rivetenvoy.devkit.internal.EngineCalls;
+import dev.rivetenvoy.devkit.internal.Management;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -101,7 +101,7 @@ public final class LocalEngine implements AutoCloseable {
 
     /** Creates a namespace, in which no actor of any other can be found. Its name is a lower-case DNS label. */
     public void createNamespace(String name) {
-        EngineCalls.createNamespace(config().build(), name, version().startsWith("2."));
+        Management.createNamespace(config().build(), name, version().startsWith("2."));
     }
 
     /** Returns the version that was asked for. */

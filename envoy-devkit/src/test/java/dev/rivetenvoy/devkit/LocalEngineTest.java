@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.rivetenvoy.client.engine.EngineClients;
+import dev.rivetenvoy.client.spi.EngineHttp;
+import dev.rivetenvoy.client.spi.EngineTransport;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,15 +22,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LocalEngineTest {
-    private final HttpClient http =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-
     @ParameterizedTest
     @ValueSource(strings = {"3.1.1", " v2.3.19 "})
     void runsEitherEngineAndLeavesNothingBehind(String version) throws Exception {
         LocalEngine engine = LocalEngine.builder().version(version).start();
         try (engine) {
-            assertThat(call(engine, "GET", "/metadata", "").body()).contains('"' + engine.version() + '"');
+            assertThat(call(engine, "GET", "/metadata", "")).contains('"' + engine.version() + '"');
             assertThat(engine.toString()).doesNotContain(engine.token());
         }
         assertThat(ProcessHandle.of(engine.pid())).isEmpty();
@@ -42,9 +39,7 @@ class LocalEngineTest {
     void keepsActorsInItsDataFolderThroughACrashAndAStop(@TempDir Path parent) throws Exception {
         LocalEngine.Builder builder = LocalEngine.builder().dataFolder(parent.resolve("my data"));
         try (LocalEngine engine = builder.start()) {
-            assertThat(call(engine, "POST", "/actors", "{\"name\":\"a\",\"key\":\"kept\"}")
-                            .statusCode())
-                    .isEqualTo(200);
+            call(engine, "POST", "/actors", "{\"name\":\"a\",\"key\":\"kept\"}");
             long first = engine.pid();
             engine.restart();
             assertThat(engine.pid()).isNotEqualTo(first);
@@ -53,8 +48,7 @@ class LocalEngineTest {
                     .hasMessageContaining("no other engine uses");
         }
         try (LocalEngine engine = builder.start()) {
-            await().untilAsserted(() -> assertThat(call(engine, "GET", "/actors?namespace=default&name=a&key=kept", "")
-                            .body())
+            await().untilAsserted(() -> assertThat(call(engine, "GET", "/actors?name=a&key=kept", ""))
                     .contains("kept"));
         }
     }
@@ -106,13 +100,12 @@ class LocalEngineTest {
         }
     }
 
-    private HttpResponse<String> call(LocalEngine engine, String method, String path, String body) throws Exception {
-        return http.send(
-                HttpRequest.newBuilder(URI.create(engine.endpoint() + path))
-                        .header("Authorization", "Bearer " + engine.token())
-                        .header("Content-Type", "application/json")
-                        .method(method, HttpRequest.BodyPublishers.ofString(body))
-                        .build(),
-                HttpResponse.BodyHandlers.ofString());
+    /** Returns the body of a call that must succeed. */
+    private static String call(LocalEngine engine, String method, String path, String body) {
+        try (EngineHttp http = EngineClients.open(engine.config().build())) {
+            EngineTransport.Response response = http.call(method, path, body, Duration.ofMinutes(1));
+            assertThat(response.status()).isEqualTo(200);
+            return new String(response.body(), StandardCharsets.UTF_8);
+        }
     }
 }

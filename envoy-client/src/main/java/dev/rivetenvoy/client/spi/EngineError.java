@@ -14,6 +14,9 @@ import java.time.Duration;
  * @param retryAfter how long it asks the caller to wait, or zero
  */
 public record EngineError(String code, String message, Duration retryAfter) {
+    /** A host sets this on a refusal whose code the gateway also gives to requests that have begun. */
+    public static final String NOT_BEGUN_HEADER = "x-envoy-not-begun";
+
     private static final ObjectMapper JSON = new ObjectMapper();
 
     /** Reads any body, because some of the engine's errors, and those of proxies, are plain text. */

@@ -82,9 +82,6 @@ public final class ErrorCodes {
     /** The idempotency key was used before, for another action or other arguments. */
     public static final String ACTOR_IDEMPOTENCY_KEY_REUSED = "actor.idempotency_key_reused";
 
-    /** The actor failed to start, and so did not begin the call. */
-    public static final String ACTOR_START_FAILED = "actor.start_failed";
-
     /** The actor's handler threw. */
     public static final String ACTOR_INTERNAL_ERROR = "actor.internal_error";
 
@@ -338,6 +335,9 @@ public final class ErrorCodes {
 
     /** The gateway gave up waiting for the actor to start, on engine 2. */
     public static final String GUARD_ACTOR_READY_TIMEOUT = "guard.actor_ready_timeout";
+
+    /** The actor failed to start, time after time, on engine 2. */
+    public static final String GUARD_ACTOR_WAKE_RETRIES_EXCEEDED = "guard.actor_wake_retries_exceeded";
 
     /** The gateway gave up waiting, on engine 3. */
     public static final String GUARD_REQUEST_TIMEOUT = "guard.request_timeout";

@@ -1,22 +1,26 @@
 package dev.rivetenvoy.devkit.internal;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.rivetenvoy.client.EnvoyConfig;
+import dev.rivetenvoy.client.spi.EngineError;
+import dev.rivetenvoy.client.spi.EngineTransport;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodySubscribers;
 import java.net.http.WebSocket;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 
-/** The few HTTP calls that the kit makes by itself. */
+/** A test's requests to an actor's raw routes, in the types of the JDK's HTTP client. */
 public final class EngineCalls {
     private static final Duration TIMEOUT = Duration.ofMinutes(1);
-    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private static final long MIN_PAUSE_MS = 50;
 
     /** A way to the engine. */
     public interface Sender {
@@ -31,23 +35,6 @@ public final class EngineCalls {
     }
 
     private EngineCalls() {}
-
-    public static void createNamespace(EnvoyConfig config, String name, boolean engine2) {
-        manage(
-                EngineCalls::send,
-                config,
-                "POST",
-                "/namespaces",
-                engine2 ? Map.of("name", name, "display_name", name) : Map.of("name", name));
-    }
-
-    public static String getOrCreate(Sender sender, EnvoyConfig config, String name, String key) {
-        Map<String, String> body =
-                Map.of("name", name, "key", key, "runner_name_selector", config.pool(), "crash_policy", "sleep");
-        return manage(sender, config, "PUT", "/actors?namespace=" + config.namespace(), body)
-                .at("/actor/actor_id")
-                .asText();
-    }
 
     public static URI gatewayUri(EnvoyConfig config, String actorId, String path) {
         return URI.create(config.endpoint() + "/gateway/" + actorId + path);
@@ -71,10 +58,27 @@ public final class EngineCalls {
                 .join();
     }
 
-    /** Sends the request to a real engine. */
+    /** Sends the request to a real engine, and again for as long as its gateway says that it is too busy to route it. */
     public static <T> HttpResponse<T> send(HttpRequest request, HttpResponse.BodyHandler<T> handler)
             throws IOException, InterruptedException {
-        return Network.HTTP.send(request, handler);
+        long end = System.nanoTime() + TIMEOUT.toNanos();
+        while (true) {
+            CompletableFuture<byte[]> refusal = new CompletableFuture<>();
+            HttpResponse<T> response = Network.HTTP.send(
+                    request,
+                    head -> isOverloaded(head) && System.nanoTime() - end < 0
+                            ? BodySubscribers.mapping(BodySubscribers.ofByteArray(), body -> {
+                                refusal.complete(body);
+                                return null;
+                            })
+                            : handler.apply(head));
+            if (!refusal.isDone()) {
+                return response;
+            }
+            Duration asked = EngineError.of(new EngineTransport.Response(503, Map.of(), refusal.join()))
+                    .retryAfter();
+            Thread.sleep(Math.max(MIN_PAUSE_MS, asked.toMillis()));
+        }
     }
 
     /** Returns the response as text, whatever its status. */
@@ -89,22 +93,7 @@ public final class EngineCalls {
         }
     }
 
-    private static JsonNode manage(Sender sender, EnvoyConfig config, String method, String path, Object body) {
-        try {
-            HttpResponse<String> response = text(
-                    sender,
-                    HttpRequest.newBuilder(URI.create(config.endpoint() + path))
-                            .timeout(TIMEOUT)
-                            .header("authorization", "Bearer " + config.token().orElseThrow())
-                            .header("content-type", "application/json")
-                            .method(method, HttpRequest.BodyPublishers.ofByteArray(JSON.writeValueAsBytes(body))));
-            if (response.statusCode() / 100 != 2) {
-                throw new IllegalStateException(
-                        "The engine answered " + response.statusCode() + ": " + response.body());
-            }
-            return JSON.readTree(response.body());
-        } catch (IOException notJson) {
-            throw new UncheckedIOException(notJson);
-        }
+    private static boolean isOverloaded(HttpResponse.ResponseInfo head) {
+        return head.headers().allValues("x-rivet-error").contains(ErrorCodes.DEPOT_OVERLOADED);
     }
 }

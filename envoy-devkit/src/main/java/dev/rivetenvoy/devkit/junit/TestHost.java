@@ -13,6 +13,7 @@ import dev.rivetenvoy.client.status.HostedActor;
 import dev.rivetenvoy.devkit.Link;
 import dev.rivetenvoy.devkit.LocalEngine;
 import dev.rivetenvoy.devkit.internal.EngineCalls;
+import dev.rivetenvoy.devkit.internal.Management;
 import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -124,7 +125,7 @@ public final class TestHost {
 
     /** Creates an actor that is not typed, or finds it, and returns its id. */
     public String getOrCreate(String actorName, String key) {
-        return EngineCalls.getOrCreate(stage::send, config, actorName, key);
+        return Management.getOrCreate(config, actorName, key);
     }
 
     /** Returns a request, token included, for a raw route of an actor, such as {@code /count}. */

@@ -20,6 +20,7 @@ import dev.rivetenvoy.client.spi.RetriedCall;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,11 @@ import org.jspecify.annotations.Nullable;
 final class ActionCall extends RetriedCall<CallAnswer> implements Passenger, EngineTransport.ResponseListener {
     /** A call that itself brings its actor down must not do so for ever. */
     private static final int MAX_REPEATS = 8;
+
+    private static final int MAX_FAILED_STARTS = 4;
+
+    /** The engine takes longer than this to give up on a host that has gone silent. */
+    private static final long HOST_NOT_LOST_NANOS = TimeUnit.SECONDS.toNanos(3);
 
     private final Caller caller;
     private final EngineHttp http;
@@ -53,6 +59,8 @@ final class ActionCall extends RetriedCall<CallAnswer> implements Passenger, Eng
 
     private boolean resolvedAgain;
     private int repeats;
+    private int failedStarts;
+    private long postedNanos;
 
     ActionCall(Caller caller, Address address, Invocation invocation, @Nullable ActorRuntime origin, Duration timeout) {
         super(caller.transports.http, timeout);
@@ -236,6 +244,7 @@ final class ActionCall extends RetriedCall<CallAnswer> implements Passenger, Eng
     }
 
     private EngineTransport.Exchange post(String path, Map<String, String> headers, byte[] body) {
+        postedNanos = http.resources().nanos();
         headers.putAll(invocation.trace());
         headers.put("content-type", Encoding.BARE.contentType());
         headers.put("x-rivet-encoding", "bare");
@@ -276,6 +285,10 @@ final class ActionCall extends RetriedCall<CallAnswer> implements Passenger, Eng
             resolvedAgain = true;
             target.resolvedId = null;
             throughEngine();
+        } else if (code.equals(ErrorCodes.GUARD_ACTOR_STOPPED_WHILE_WAITING) && wasNotBegun(response)) {
+            if (++failedStarts == MAX_FAILED_STARTS || !retry(Duration.ZERO)) {
+                fail(Failures.notStarted(code));
+            }
         } else if (Outcomes.mayBeginLater(code)) {
             retryOrFail(failure, EngineError.of(response).retryAfter());
         } else if (failure.outcomeUnknown()) {
@@ -283,6 +296,15 @@ final class ActionCall extends RetriedCall<CallAnswer> implements Passenger, Eng
         } else {
             fail(failure);
         }
+    }
+
+    /**
+     * The gateway has one code for a failed start and for any request that a stop left unanswered. A Java host answers
+     * every call that it has begun, unless the host is lost, and the engine does not find that out quickly.
+     */
+    private boolean wasNotBegun(Response response) {
+        return response.headers().containsKey(EngineError.NOT_BEGUN_HEADER)
+                || (!officialRoute && http.resources().nanos() - postedNanos < HOST_NOT_LOST_NANOS);
     }
 
     /** For an attempt that did not begin. */

@@ -82,6 +82,10 @@ final class Failures {
                 : copy(failure, failure.getMessage() + "; the call may have taken effect", true);
     }
 
+    static ActorCallException notStarted(String code) {
+        return of(code, "The actor failed to start, or stopped before the call began; its host's log says why", false);
+    }
+
     /** Returns a failure to find the actor as that of a call which was never sent. */
     static RuntimeException beforeSending(Throwable thrown) {
         RuntimeException failure = unwrap(thrown);

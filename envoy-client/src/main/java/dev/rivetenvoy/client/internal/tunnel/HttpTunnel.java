@@ -119,7 +119,8 @@ final class HttpTunnel extends Tunnel {
         sendNext();
         if (!isFreed()) {
             services.counters().count(Counters.Kind.DROPPED_CUT_OFF_REQUEST);
-            fail(Refusal.WRONG_GENERATION.asUnderstoodBy(line), Refusal.CUT_OFF, "the actor stopped");
+            // Engine 3 would turn WRONG_GENERATION into this code too, but without the mark that nothing began.
+            fail(Refusal.STOPPED_WHILE_WAITING, Refusal.CUT_OFF, "the actor stopped");
         }
     }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.rivetenvoy.client.http.BadRequestException;
 import dev.rivetenvoy.client.internal.engine.EngineLine;
+import dev.rivetenvoy.client.spi.EngineError;
 import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.protocol.TunnelUp;
 import java.util.LinkedHashMap;
@@ -16,7 +17,7 @@ record Refusal(int status, String code, String message) {
             new Refusal(503, ErrorCodes.ENVOY_ACTOR_NOT_FOUND, "The actor does not run on this host");
     static final Refusal WRONG_GENERATION =
             new Refusal(503, ErrorCodes.ENVOY_ACTOR_GENERATION_MISMATCH, "That start of the actor has ended");
-    private static final Refusal STOPPED_WHILE_WAITING = new Refusal(
+    static final Refusal STOPPED_WHILE_WAITING = new Refusal(
             503, ErrorCodes.GUARD_ACTOR_STOPPED_WHILE_WAITING, "The actor stopped before the request began");
 
     static final Refusal ACTOR_OVERLOADED =
@@ -57,6 +58,9 @@ record Refusal(int status, String code, String message) {
         headers.put("content-length", Integer.toString(body.length));
         if (status == 503) {
             headers.put("x-rivet-error", code);
+        }
+        if (equals(STOPPED_WHILE_WAITING)) {
+            headers.put(EngineError.NOT_BEGUN_HEADER, "1");
         }
         return new TunnelUp.ResponseStart(status, headers, body, false);
     }
