@@ -8,10 +8,10 @@ import dev.rivetenvoy.actors.TypedActor;
 import dev.rivetenvoy.actors.client.ActorCallException;
 import dev.rivetenvoy.actors.client.ActorClient;
 import dev.rivetenvoy.actors.client.ActorHandle;
-import dev.rivetenvoy.client.http.Response;
 import dev.rivetenvoy.client.ActorCallbacks;
 import dev.rivetenvoy.client.ActorType;
 import dev.rivetenvoy.client.http.Request;
+import dev.rivetenvoy.client.http.Response;
 import dev.rivetenvoy.devkit.LocalEngine;
 import dev.rivetenvoy.devkit.junit.RivetTest;
 import dev.rivetenvoy.devkit.junit.TestHost;
@@ -50,8 +50,13 @@ class CallsFromTurnsTest {
                         context.outsideTurn(() -> CompletableFuture.allOf(call).join());
                         yield call.join();
                     }
-                    case "allOf" -> "" + CompletableFuture.allOf(start(other), start(other)).join();
-                    case "anyOf" -> "" + CompletableFuture.anyOf(start(other).thenApply(String::strip), new CompletableFuture<>()).join();
+                    case "allOf" ->
+                        "" + CompletableFuture.allOf(start(other), start(other)).join();
+                    case "anyOf" ->
+                        ""
+                                + CompletableFuture.anyOf(
+                                                start(other).thenApply(String::strip), new CompletableFuture<>())
+                                        .join();
                     default -> {
                         other.proxy().hang();
                         yield "returned";
@@ -122,7 +127,11 @@ class CallsFromTurnsTest {
         host.register(ActorType.of("plain", context -> new ActorCallbacks() {
             @Override
             public Response onRequest(Request request) {
-                host.actors().directory(Node.class).getOrCreate("b").async(Node::name).join();
+                host.actors()
+                        .directory(Node.class)
+                        .getOrCreate("b")
+                        .async(Node::name)
+                        .join();
                 CompletableFuture<String> later = new CompletableFuture<>();
                 context.post(() -> later.complete("another turn ran"));
                 host.actors().getOrCreate(Node.class, "b").name();
