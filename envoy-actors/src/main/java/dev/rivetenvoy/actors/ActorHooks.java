@@ -25,6 +25,12 @@ public interface ActorHooks {
     /** Runs for each WebSocket, and before each HTTP call, raw ones too. An exception refuses the client. */
     default void onConnect(Connection connection) throws Exception {}
 
+    /** Runs before a connection subscribes to an event. An exception refuses that subscription, and the client is told. */
+    default void onSubscribe(Connection connection, String event) throws Exception {}
+
+    /** Runs in the turn that makes a dead letter. If it throws, the dead letter is kept all the same. */
+    default void onDeadLetter(DeadLetter letter) throws Exception {}
+
     /** Runs when a connection that was accepted ends. */
     default void onDisconnect(Connection connection) throws Exception {}
 

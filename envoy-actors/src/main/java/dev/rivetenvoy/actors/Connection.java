@@ -16,6 +16,9 @@ public interface Connection {
      */
     <T> Optional<T> params(Class<T> type);
 
+    /** Returns true for a WebSocket, and false for a connection that lasts for one call. */
+    boolean isWebSocket();
+
     /** Returns the HTTP request or the handshake, for its headers and cookies. */
     RequestHead request();
 
@@ -32,6 +35,6 @@ public interface Connection {
     /** Returns a proxy whose calls go to this client as events, subscribed or not. An HTTP call or a raw socket gets none. */
     <E> E send(Class<E> events);
 
-    /** Closes the WebSocket, behind what was sent before. Clients reconnect, so refuse them in {@code onConnect} to keep them out. */
+    /** Closes the WebSocket, behind what was sent before, and runs nothing more that it has sent. Clients reconnect, so refuse them in {@code onConnect} to keep them out. */
     void disconnect(String reason);
 }

@@ -13,12 +13,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One start of a typed actor. State, schedules and connections are used in a turn, as actions and hooks have one; other
- * threads take one with {@link #inTurn}. What a turn changed is saved when it ends or is given up, and nothing that it sent
- * leaves the host before then.
+ * One start of a typed actor. State, schedules, messages and connections are used in a turn, as actions and hooks have one;
+ * other threads take one with {@link #inTurn}. A turn is one transaction: all that it does to state, KV, SQL, schedules and
+ * messages is stored together when it ends or is given up, or not at all if it throws. Nothing that it sent leaves the host
+ * before then.
  */
 public interface Context {
     /** Returns the engine's id for the actor. */
@@ -77,19 +79,52 @@ public interface Context {
     /** Removes a schedule. Returns false if there is none with this id. */
     boolean cancelSchedule(String id);
 
+    /** Returns the work that ran out of attempts. */
+    DeadLetters deadLetters();
+
+    /**
+     * Sends a one-way call to the actor with this key, which is created or woken if need be. The message is saved with the
+     * turn, and then delivered exactly once, after all that this actor sent to that one before.
+     *
+     * @param message must make exactly one call on its argument, which records the method and its arguments
+     * @throws EnvoyException {@code actor.outbox_full} if 100,000 messages or 256 MiB wait already; the turn then fails
+     */
+    default <T> void send(Class<T> actor, String key, Consumer<T> message) {
+        send(actor, List.of(key), Duration.ZERO, message);
+    }
+
+    /** Like {@link #send(Class, String, Consumer)}, for a key of several parts. */
+    default <T> void send(Class<T> actor, List<String> key, Consumer<T> message) {
+        send(actor, key, Duration.ZERO, message);
+    }
+
+    /** Like {@link #send(Class, String, Consumer)}, after a delay. The message takes its place in the order then. */
+    default <T> void send(Class<T> actor, String key, Duration delay, Consumer<T> message) {
+        send(actor, List.of(key), delay, message);
+    }
+
+    /** Like {@link #send(Class, String, Duration, Consumer)}, for a key of several parts. */
+    <T> void send(Class<T> actor, List<String> key, Duration delay, Consumer<T> message);
+
+    /** Keeps what the turn has done so far, even if it later throws. It keeps the turn, and returns once that is durable. */
+    void commit();
+
     /** Returns a caller for other actors. Each call gives up the turn, as {@link #outsideTurn} does. */
     ActorClient actors();
 
-    /** Returns the actor's key-value store. Its writes are durable at once, and are not rolled back with state. */
+    /** Returns the actor's key-value store. A call is part of the thread's turn, or else a turn of its own. */
     Kv kv();
 
-    /** Returns the actor's database. Its writes are durable at once, and are not rolled back with state. */
+    /** Returns the actor's database. A call is part of the thread's turn, or else a turn of its own. */
     Sql sql();
 
     /** Asks to sleep, once this turn has been saved. */
     void sleep();
 
-    /** Asks to be destroyed with all its data, once this turn has been saved. */
+    /**
+     * Asks to be destroyed with all its data, once this turn has been saved and the messages that it has sent have been
+     * delivered. No further call runs. Schedules and delayed messages that are not yet due go with the data.
+     */
     void destroy();
 
     /** Returns true once the actor has been told to stop. A long task should end then. */
@@ -99,12 +134,12 @@ public interface Context {
     Handle keepAwake();
 
     /**
-     * Runs a task beside the actor, with no turn, once this turn has been saved. It keeps the actor awake, and is
-     * interrupted when the actor stops.
+     * Runs a task beside the actor, with no turn, once this turn has been saved. It keeps the actor awake. It is
+     * interrupted when the handle is closed or the actor stops; a drain first gives it time to end.
      */
-    void background(Task task);
+    Handle background(Task task);
 
-    /** Runs a task in a turn of its own, again and again, until the actor stops. The timer is not durable, and keeps nothing awake. */
+    /** Runs a task in a turn of its own, at a fixed rate, until the actor stops. The timer is not durable, and keeps nothing awake. */
     Handle every(Duration period, Task task);
 
     /** Gives up the turn, waits until what it changed is saved, runs {@code work}, and takes the turn again. */

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.rivetenvoy.actors.internal.contract.Contract;
 import dev.rivetenvoy.actors.internal.contract.Contracts;
-import dev.rivetenvoy.actors.internal.host.Definition;
+import dev.rivetenvoy.actors.internal.gateway.MessageLimits;
+import dev.rivetenvoy.actors.internal.host.TypedActorType;
 import dev.rivetenvoy.actors.internal.host.TypedCallbacks;
+import dev.rivetenvoy.actors.internal.invoke.ActorInterfaces;
 import dev.rivetenvoy.client.ActorType;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -47,6 +49,8 @@ public final class TypedActor<T> {
     private final Class<T> actions;
     private final Factory<? extends T> factory;
     private final List<Class<?>> internal = new ArrayList<>();
+    private final List<Interceptor> interceptors = new ArrayList<>();
+    private RetryPolicy retryPolicy = RetryPolicy.DEFAULT;
     private @Nullable Consumer<JsonMapper.Builder> mapper;
     private @Nullable Duration idleTimeout = Duration.ofSeconds(30);
     private Duration actionTimeout = Duration.ofSeconds(60);
@@ -72,6 +76,18 @@ public final class TypedActor<T> {
     /** Adds an interface of the same object, whose methods schedules can call and clients cannot. */
     public TypedActor<T> internal(Class<?> methods) {
         internal.add(methods);
+        return this;
+    }
+
+    /** Adds an interceptor inside those added before. Tracing and the timeout are the first two. */
+    public TypedActor<T> intercept(Interceptor interceptor) {
+        interceptors.add(requireNonNull(interceptor, "interceptor"));
+        return this;
+    }
+
+    /** Sets how schedules and messages that fail are tried again. The default is {@link RetryPolicy#DEFAULT}. */
+    public TypedActor<T> retry(RetryPolicy policy) {
+        retryPolicy = requireNonNull(policy, "retry");
         return this;
     }
 
@@ -126,14 +142,15 @@ public final class TypedActor<T> {
      * @throws IllegalArgumentException naming the method, if one is overloaded or has a type that cannot travel
      */
     public ActorType build() {
-        Definition definition = new Definition(
-                new Contracts(mapper),
-                actions,
-                List.copyOf(internal),
+        Contracts contracts = new Contracts(mapper);
+        TypedActorType definition = new TypedActorType(
+                contracts,
+                new ActorInterfaces(contracts, actions, internal),
                 factory,
+                List.copyOf(interceptors),
                 actionTimeout,
-                maxIncomingBytes,
-                maxOutgoingBytes);
+                retryPolicy,
+                new MessageLimits(maxIncomingBytes, maxOutgoingBytes));
         ActorType type = ActorType.of(Contract.actorName(actions), context -> new TypedCallbacks(definition, context))
                 .sql(sqlMode);
         return idleTimeout == null ? type : type.sleepAfterIdle(idleTimeout);

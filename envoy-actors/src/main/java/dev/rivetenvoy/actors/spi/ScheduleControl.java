@@ -1,5 +1,8 @@
 package dev.rivetenvoy.actors.spi;
 
+import java.time.Instant;
+import java.util.Optional;
+
 /** Implemented by the callbacks of a typed actor. */
 public interface ScheduleControl {
     /**
@@ -8,4 +11,7 @@ public interface ScheduleControl {
      * @return false if there is none
      */
     boolean runNextSchedule();
+
+    /** In a turn: returns when the soonest schedule is due, if there is one. */
+    Optional<Instant> nextScheduleTime();
 }

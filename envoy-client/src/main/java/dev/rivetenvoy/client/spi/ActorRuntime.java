@@ -4,6 +4,7 @@ import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.Work;
 import dev.rivetenvoy.client.http.WebSocket;
+import dev.rivetenvoy.client.storage.Kv;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
@@ -59,6 +60,9 @@ public interface ActorRuntime {
      * its deadline, before it closes sockets.
      */
     Handle admitWork();
+
+    /** Returns {@link KeySpace#ALL}, so that one put can span spaces. A page of it ends early once it holds 1 MiB. */
+    Kv allKv();
 
     /** Returns the actors that run on the same host, this one included. */
     LocalActors localActors();

@@ -82,6 +82,12 @@ public final class ErrorCodes {
     /** The idempotency key was used before, for another action or other arguments. */
     public static final String ACTOR_IDEMPOTENCY_KEY_REUSED = "actor.idempotency_key_reused";
 
+    /** The actor has asked to be destroyed, and did not begin the call. */
+    public static final String ACTOR_DESTROYING = "actor.destroying";
+
+    /** Too many of the actor's messages are waiting for their receivers. */
+    public static final String ACTOR_OUTBOX_FULL = "actor.outbox_full";
+
     /** The actor's handler threw. */
     public static final String ACTOR_INTERNAL_ERROR = "actor.internal_error";
 

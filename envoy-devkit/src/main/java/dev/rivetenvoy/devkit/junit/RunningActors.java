@@ -4,9 +4,11 @@ import dev.rivetenvoy.actors.spi.ScheduleControl;
 import dev.rivetenvoy.client.ActorCallbacks;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.ActorType;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -16,15 +18,25 @@ final class RunningActors {
     record Running(ActorContext context, ActorCallbacks callbacks) {
         /** Runs the soonest schedule, or rings the alarm, in a turn. The answer is false if there is none. */
         CompletableFuture<Boolean> runNext() {
-            CompletableFuture<Boolean> ran = new CompletableFuture<>();
+            return inTurn(() -> callbacks instanceof ScheduleControl typed ? typed.runNextSchedule() : ring());
+        }
+
+        /** Returns when the soonest schedule, or the alarm, is due. */
+        CompletableFuture<Optional<Instant>> nextTime() {
+            return inTurn(
+                    () -> callbacks instanceof ScheduleControl typed ? typed.nextScheduleTime() : context.alarm());
+        }
+
+        private <T> CompletableFuture<T> inTurn(Callable<T> work) {
+            CompletableFuture<T> result = new CompletableFuture<>();
             context.post(() -> {
                 try {
-                    ran.complete(callbacks instanceof ScheduleControl typed ? typed.runNextSchedule() : ring());
+                    result.complete(work.call());
                 } catch (Exception failure) {
-                    ran.completeExceptionally(failure);
+                    result.completeExceptionally(failure);
                 }
             });
-            return ran;
+            return result;
         }
 
         private boolean ring() throws Exception {

@@ -190,7 +190,9 @@ public final class TestHost {
                 .orElseThrow(() -> new IllegalStateException("Actor " + actorId + " did not start on this host: "
                         + woken.statusCode() + " " + woken.body()));
         if (stage instanceof MemoryStage) {
-            Optional<Instant> due = actor.context().alarm();
+            CompletableFuture<Optional<Instant>> next = actor.nextTime();
+            await("the schedules of actor " + actorId, next::isDone);
+            Optional<Instant> due = next.join();
             due.ifPresent(time -> advance(time.isAfter(now()) ? Duration.between(now(), time) : Duration.ZERO));
             return due.isPresent();
         }

@@ -1,157 +1,130 @@
 package dev.rivetenvoy.actors.internal.host;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.rivetenvoy.actors.ActorHooks;
-import dev.rivetenvoy.actors.internal.contract.Contract;
-import dev.rivetenvoy.actors.internal.contract.Signature;
-import dev.rivetenvoy.actors.internal.state.Schedules;
+import dev.rivetenvoy.actors.internal.gateway.Actions;
+import dev.rivetenvoy.actors.internal.gateway.HttpRoutes;
+import dev.rivetenvoy.actors.internal.gateway.Sessions;
+import dev.rivetenvoy.actors.internal.gateway.SocketRoutes;
+import dev.rivetenvoy.actors.internal.invoke.Invoker;
+import dev.rivetenvoy.actors.internal.store.Layout;
+import dev.rivetenvoy.actors.internal.turn.Turn;
+import dev.rivetenvoy.actors.internal.work.DurableWork;
 import dev.rivetenvoy.actors.spi.ScheduleControl;
 import dev.rivetenvoy.client.ActorCallbacks;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.StopReason;
-import dev.rivetenvoy.client.Task;
+import dev.rivetenvoy.client.Work;
 import dev.rivetenvoy.client.http.Request;
 import dev.rivetenvoy.client.http.Response;
 import dev.rivetenvoy.client.http.WebSocket;
 import dev.rivetenvoy.client.http.WebSocketMessage;
 import dev.rivetenvoy.client.spi.ActorRuntime;
-import java.util.List;
+import dev.rivetenvoy.client.spi.TurnListener;
+import java.time.Instant;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** One start of a typed actor, as {@code envoy-client} sees it. */
-public final class TypedCallbacks implements ActorCallbacks, Schedules.Runner, ScheduleControl {
-    private static final ActorHooks NO_HOOKS = new ActorHooks() {};
+public final class TypedCallbacks implements ActorCallbacks, TurnListener, ScheduleControl {
+    private final Turn turn;
+    private final Invoker invoker;
+    private final DurableWork work;
+    private final HttpRoutes http;
+    private final SocketRoutes sockets;
 
-    private final TypedContext context;
-    private final Object instance;
-    private final ActorHooks hooks;
-
-    public TypedCallbacks(Definition definition, ActorContext actor) throws Exception {
-        context = new TypedContext(definition, actor);
-        ActorRuntime.of(actor).setTurnListener(context);
-        instance = definition.checked(definition.factory.create(context));
-        hooks = instance instanceof ActorHooks own ? own : NO_HOOKS;
+    public TypedCallbacks(TypedActorType type, ActorContext actor) throws Exception {
+        ActorRuntime runtime = ActorRuntime.of(actor);
+        turn = new Turn(runtime);
+        Sessions sessions = new Sessions(actor, turn, type.contracts(), type.limits());
+        TypedContext context = new TypedContext(type, runtime, turn, sessions);
+        invoker = context.invoker;
+        work = context.work;
+        Actions actions = new Actions(
+                turn, invoker, work, type.interfaces(), type.contracts().binder(), type.limits());
+        http = new HttpRoutes(actor, turn, invoker, sessions, actions, type.limits());
+        sockets = new SocketRoutes(actor, turn, invoker, sessions, actions, type.limits());
+        runtime.setTurnListener(this);
+        invoker.create(type.factory(), type.interfaces());
     }
 
     @Override
     public void onStart() throws Exception {
-        if (context.store.isNew()) {
-            hook("onCreate", null, () -> {
-                hooks.onCreate();
-                context.store.markCreated();
-            });
-        }
-        hook("onWake", null, hooks::onWake);
+        // Not committed one by one, so that a new actor's start is one save.
+        turn.undoOnFailure(() -> {
+            if (!turn.data().get(Layout.CREATED).isPresent()) {
+                invoker.callHook("onCreate", null, ActorHooks::onCreate);
+                turn.data().put(Layout.CREATED, new byte[0], null);
+            }
+            return this;
+        });
+        invoker.runHook("onWake", null, ActorHooks::onWake);
+        work.started();
     }
 
     @Override
     public Response onRequest(Request request) {
-        return new HttpCall(this, request).serve();
+        return http.serve(request);
     }
 
     @Override
     public void onWebSocket(WebSocket socket) {
-        SocketCalls.opened(this, socket);
+        sockets.opened(socket);
     }
 
     @Override
     public void onMessage(WebSocket socket, WebSocketMessage message) {
-        SocketCalls.received(this, socket, message);
+        sockets.received(socket, message);
     }
 
     @Override
     public void onClose(WebSocket socket, int code, String reason) {
-        SocketCalls.closed(this, socket, code, reason);
+        sockets.closed(socket, code, reason);
     }
 
     @Override
     public void onAlarm() {
-        context.schedules.runDue(this);
+        work.alarmRang();
     }
 
     @Override
     public void onStop(StopReason reason) throws Exception {
         if (reason == StopReason.DESTROY) {
-            context.invocations.hook("onDestroy", null, hooks::onDestroy);
-        } else {
-            context.invocations.hook("onSleep", null, hooks::onSleep);
+            work.prepareForDestruction();
+            invoker.runHook("onDestroy", null, ActorHooks::onDestroy);
+            return;
         }
-    }
-
-    @Override
-    public @Nullable Signature find(String action) {
-        return context.definition.schedulable(action);
-    }
-
-    @Override
-    public boolean run(Contract.Call call) {
         try {
-            context.invocations.action(
-                    call.method(), null, () -> Optional.ofNullable(call.method().invoke(instance, call.arguments())));
-            return true;
-        } catch (Exception | Error failure) {
-            Verdict.log(
-                    failure,
-                    context.actor,
-                    "The scheduled call of " + call.method().name());
-            // A stop may be what made it fail.
-            return !context.isStopping();
+            invoker.runHook("onSleep", null, ActorHooks::onSleep);
+        } finally {
+            work.prepareForSleep();
         }
+    }
+
+    @Override
+    public void onTurnEnd() {
+        turn.end();
+        work.turnEnded();
+    }
+
+    @Override
+    public <T extends @Nullable Object, E extends Exception> T outsideTurn(ActorContext actor, Work<T, E> outside)
+            throws E {
+        return invoker.outsideTurn(outside);
+    }
+
+    @Override
+    public OptionalLong deadlineNanos() {
+        return invoker.deadlineNanos();
     }
 
     @Override
     public boolean runNextSchedule() {
-        boolean found = context.schedules.runNext(this);
-        context.store.saves().await();
-        return found;
+        return work.runNextSchedule();
     }
 
-    TypedContext context() {
-        return context;
-    }
-
-    ActorHooks hooks() {
-        return hooks;
-    }
-
-    /** Runs an action, and encodes its result while a failure to can still roll it back. */
-    Object call(String name, List<?> arguments, Client caller, Function<@Nullable Object, Object> encoder)
-            throws Exception {
-        Signature method = context.definition.actions.find(name);
-        if (method == null) {
-            throw new Refused(404, "actor.action_not_found", "Action `" + name + "` was not found.");
-        }
-        @Nullable Object[] values = method.readArguments(arguments, true);
-        return requireNonNull(context.invocations.action(
-                method, caller, () -> encoder.apply(method.writeResult(method.invoke(instance, values)))));
-    }
-
-    /** Each hook is committed by itself, so that what follows it in the same turn cannot roll it back. */
-    void hook(String name, @Nullable Client client, Task task) throws Exception {
-        if (!hooks.equals(NO_HOOKS)) {
-            context.invocations.hook(name, client, task);
-            context.store.commit();
-        } else {
-            task.run();
-        }
-    }
-
-    /** For a hook whose failure no caller could hear of. */
-    void quietHook(String name, Client client, Task task) {
-        try {
-            if (context.actor.holdsTurn()) {
-                context.store.commit();
-                hook(name, client, task);
-            }
-        } catch (Exception | Error failure) {
-            Verdict.log(failure, context.actor, name);
-        }
-    }
-
-    Verdict judge(Throwable failure, String what) {
-        return Verdict.of(failure, context.definition, context.actor, what);
+    @Override
+    public Optional<Instant> nextScheduleTime() {
+        return work.nextScheduleTime();
     }
 }

@@ -3,33 +3,35 @@ package dev.rivetenvoy.actors.internal.host;
 import com.fasterxml.jackson.core.type.TypeReference;
 import dev.rivetenvoy.actors.Connection;
 import dev.rivetenvoy.actors.Context;
+import dev.rivetenvoy.actors.DeadLetters;
 import dev.rivetenvoy.actors.Schedule;
 import dev.rivetenvoy.actors.Scheduler;
 import dev.rivetenvoy.actors.State;
 import dev.rivetenvoy.actors.StateList;
 import dev.rivetenvoy.actors.StateMap;
-import dev.rivetenvoy.actors.client.ActorClient;
 import dev.rivetenvoy.actors.client.ActorConnection;
 import dev.rivetenvoy.actors.internal.caller.Caller;
 import dev.rivetenvoy.actors.internal.contract.Contract;
+import dev.rivetenvoy.actors.internal.contract.StateCodec;
+import dev.rivetenvoy.actors.internal.gateway.Sessions;
+import dev.rivetenvoy.actors.internal.invoke.Invoker;
 import dev.rivetenvoy.actors.internal.state.Fields;
-import dev.rivetenvoy.actors.internal.state.Output;
-import dev.rivetenvoy.actors.internal.state.Schedules;
-import dev.rivetenvoy.actors.internal.state.Store;
+import dev.rivetenvoy.actors.internal.store.Output;
+import dev.rivetenvoy.actors.internal.turn.Turn;
 import dev.rivetenvoy.actors.internal.value.CborReader;
 import dev.rivetenvoy.actors.internal.wire.ActorKeys;
+import dev.rivetenvoy.actors.internal.work.DurableWork;
+import dev.rivetenvoy.actors.internal.work.Receiver;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.Task;
 import dev.rivetenvoy.client.Work;
 import dev.rivetenvoy.client.spi.ActorRuntime;
-import dev.rivetenvoy.client.spi.TurnListener;
 import dev.rivetenvoy.client.sql.Sql;
 import dev.rivetenvoy.client.storage.Kv;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -38,36 +40,36 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The {@link Context}, and the parts of one start of a typed actor. */
-final class TypedContext implements Context, TurnListener {
-    final Definition definition;
-    final ActorContext actor;
-    final Store store;
-    final Invocations invocations;
-    final Clients clients;
-    final Schedules schedules;
+/** The {@link Context} of one start of a typed actor. */
+final class TypedContext implements Context {
+    // These two run the actor's code, so they are made with the context that it is given.
+    final Invoker invoker;
+    final DurableWork work;
 
+    private final TypedActorType type;
+    private final ActorRuntime runtime;
+    private final ActorContext actor;
+    private final Turn turn;
+    private final Sessions sessions;
     private final Fields fields;
     private @Nullable Set<ActorConnection<?>> outgoing;
 
-    TypedContext(Definition definition, ActorContext actor) {
-        this.definition = definition;
-        this.actor = actor;
-        store = new Store(actor);
-        fields = new Fields(store, definition.codec);
-        schedules = new Schedules(actor, store, definition.codec);
-        invocations = new Invocations(actor, store, definition.actionTimeout);
-        clients = new Clients(definition, actor, store);
-    }
-
-    @Override
-    public void onTurnEnd() {
-        store.commit();
-    }
-
-    @Override
-    public void beforeStorageEffect() {
-        store.saves().await();
+    TypedContext(TypedActorType type, ActorRuntime runtime, Turn turn, Sessions sessions) {
+        this.type = type;
+        this.runtime = runtime;
+        this.actor = runtime.context();
+        this.turn = turn;
+        this.sessions = sessions;
+        StateCodec codec = type.contracts().storage();
+        fields = new Fields(turn.data(), codec, runtime::nanoTime);
+        invoker = new Invoker(runtime, this, turn, type.actionTimeout(), type.interceptors());
+        work = new DurableWork(
+                runtime,
+                turn,
+                invoker,
+                new DurableWork.Settings(type.interfaces(), codec, type.retryPolicy()),
+                (receiver, action, arguments) ->
+                        actors().callByKey(receiver.name(), receiver.key(), action, arguments));
     }
 
     @Override
@@ -84,8 +86,9 @@ final class TypedContext implements Context, TurnListener {
     public <T> Optional<T> input(Class<T> type) {
         return actor.input()
                 .filter(bytes -> bytes.length > 0)
-                .flatMap(bytes -> definition.contracts.read(
-                        CborReader.read(ByteBuffer.wrap(bytes), true), type, "The actor's input"));
+                .flatMap(bytes -> this.type
+                        .contracts()
+                        .read(CborReader.read(ByteBuffer.wrap(bytes), true), type, "The actor's input"));
     }
 
     @Override
@@ -125,79 +128,73 @@ final class TypedContext implements Context, TurnListener {
 
     @Override
     public <E> E broadcast(Class<E> events) {
-        return clients.broadcaster(events);
+        return sessions.broadcaster(events);
     }
 
     @Override
     public Optional<Connection> caller() {
-        return invocations.caller();
+        return invoker.caller();
     }
 
     @Override
     public List<Connection> connections() {
-        return actor.inTurn(clients::connections);
+        return actor.inTurn(sessions::connections);
     }
 
     @Override
     public <T> Scheduler<T> schedule(Class<T> actions) {
-        Contract contract = definition.scheduling(actions);
-        return new Scheduler<>() {
-            @Override
-            public String after(Duration delay, Consumer<T> call) {
-                return at(now().plus(delay), call);
-            }
-
-            @Override
-            public String at(Instant time, Consumer<T> call) {
-                return schedules.add(time, contract.record(actions, call));
-            }
-
-            @Override
-            public void cron(String id, String expression, ZoneId zone, Consumer<T> call) {
-                schedules.cron(id, expression, zone, contract.record(actions, call));
-            }
-        };
+        return work.schedules().scheduler(actions, type.interfaces().contract(actions));
     }
 
     @Override
     public List<Schedule> schedules() {
-        return schedules.list();
+        return work.schedules().list();
     }
 
     @Override
     public boolean cancelSchedule(String id) {
-        return schedules.cancel(id);
+        return work.schedules().cancel(id);
     }
 
     @Override
-    public ActorClient actors() {
-        return Caller.forActor(ActorRuntime.of(actor), definition.contracts, this::closeAtEnd);
+    public DeadLetters deadLetters() {
+        return work.deadLetters();
     }
 
     @Override
-    public <T extends @Nullable Object, E extends Exception> T outsideTurn(ActorContext same, Work<T, E> work)
-            throws E {
-        return outsideTurn(work);
+    public <T> void send(Class<T> receiver, List<String> key, Duration delay, Consumer<T> message) {
+        Contract.Call call = type.contracts().actions(receiver).record(receiver, message);
+        work.outbox().send(new Receiver(Contract.actorName(receiver), key), delay, call);
+    }
+
+    @Override
+    public void commit() {
+        invoker.commit();
+    }
+
+    @Override
+    public Caller actors() {
+        return Caller.forActor(runtime, type.contracts(), this::closeAtEnd);
     }
 
     @Override
     public Kv kv() {
-        return actor.kv();
+        return turn.kv();
     }
 
     @Override
     public Sql sql() {
-        return actor.sql();
+        return turn.sql();
     }
 
     @Override
     public void sleep() {
-        store.hold(actor::sleep, 0);
+        turn.hold(actor::sleep, 0);
     }
 
     @Override
     public void destroy() {
-        store.hold(actor::destroy, 0);
+        runInTurn(work.destruction()::request);
     }
 
     @Override
@@ -211,24 +208,12 @@ final class TypedContext implements Context, TurnListener {
     }
 
     @Override
-    public void background(Task task) {
+    public Handle background(Task task) {
         CompletableFuture<Boolean> saved = new CompletableFuture<>();
-        store.hold(
-                new Output() {
-                    @Override
-                    public void release() {
-                        saved.complete(true);
-                    }
-
-                    @Override
-                    public void drop() {
-                        saved.complete(false);
-                    }
-                },
-                0);
+        turn.hold(Output.signalling(saved), 0);
         // Begun at once, so that a refusal reaches the caller.
-        actor.background(() -> {
-            if (saved.get()) {
+        return actor.background(() -> {
+            if (actor.await(saved)) {
                 task.run();
             }
         });
@@ -236,44 +221,17 @@ final class TypedContext implements Context, TurnListener {
 
     @Override
     public Handle every(Duration period, Task task) {
-        return actor.every(period, () -> invocations.hook("A timer's task", null, task));
+        return actor.every(period, () -> invoker.runTask(task));
     }
 
     @Override
-    public <T extends @Nullable Object, E extends Exception> T outsideTurn(Work<T, E> work) throws E {
-        try {
-            return actor.outsideTurn(() -> {
-                try {
-                    store.saves().await();
-                    return work.call();
-                } finally {
-                    invocations.awaitsTurn(true);
-                }
-            });
-        } finally {
-            invocations.awaitsTurn(false);
-        }
+    public <T extends @Nullable Object, E extends Exception> T outsideTurn(Work<T, E> outside) throws E {
+        return invoker.outsideTurn(outside);
     }
 
     @Override
-    public <T extends @Nullable Object, E extends Exception> T inTurn(Work<T, E> work) throws E {
-        if (actor.holdsTurn()) {
-            return work.call();
-        }
-        T result = actor.inTurn(() -> {
-            boolean returned = false;
-            try {
-                T value = work.call();
-                returned = true;
-                return value;
-            } finally {
-                if (!returned) {
-                    store.rollback();
-                }
-            }
-        });
-        store.saves().await();
-        return result;
+    public <T extends @Nullable Object, E extends Exception> T inTurn(Work<T, E> inside) throws E {
+        return turn.inTurn(inside);
     }
 
     @Override

@@ -1,4 +1,4 @@
-/** Serves a typed actor through the callbacks of {@code envoy-client}. */
+/** Joins the parts of a typed actor, and presents them to envoy-client and to the actor's code. */
 @NullMarked
 package dev.rivetenvoy.actors.internal.host;
 

@@ -4,58 +4,85 @@ import dev.rivetenvoy.actors.State;
 import dev.rivetenvoy.actors.StateList;
 import dev.rivetenvoy.actors.StateMap;
 import dev.rivetenvoy.actors.internal.contract.StateCodec;
+import dev.rivetenvoy.actors.internal.store.Cell;
+import dev.rivetenvoy.actors.internal.store.Layout;
+import dev.rivetenvoy.actors.internal.store.StoreKey;
+import dev.rivetenvoy.actors.internal.turn.TurnData;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 
-/** Declares one start's state. */
+/** Declares the state of one start, and checks that what is stored fits it. Used in a turn. */
 public final class Fields {
-    private final Store store;
-    private final StateCodec codec;
-    private final List<String> names = new ArrayList<>(4);
+    private static final int MAX_NAME_BYTES = 128;
 
-    public Fields(Store store, StateCodec codec) {
-        this.store = store;
+    /** How long a start reads items, of all its collections together, to see that they fit types which have changed. */
+    private static final long CHECK_NANOS = TimeUnit.SECONDS.toNanos(3);
+
+    private final TurnData data;
+    private final StateCodec codec;
+    private final LongSupplier nanoTime;
+    private final List<String> names = new ArrayList<>(2);
+    private long checkNanosLeft = CHECK_NANOS;
+
+    public Fields(TurnData data, StateCodec codec, LongSupplier nanoTime) {
+        this.data = data;
         this.codec = codec;
+        this.nanoTime = nanoTime;
     }
 
     public <T> State<T> value(String name, Type type, T initial) {
-        Field<T> field = declare(name, Field.VALUE, type);
-        State<T> state = new State<>() {
-            @Override
-            public T get() {
-                // Also absent after the turn that declared it was rolled back.
-                if (store.get(field.key).bytes == null) {
-                    set(initial);
-                }
-                return field.decode(store.get(field.key));
-            }
-
-            @Override
-            public void set(T value) {
-                field.write(field.key, value, false);
-            }
-        };
+        State<T> state = new StoredValue<>(data, name, declare(name, StateKind.VALUE, type), initial);
         state.get();
         return state;
     }
 
     public <T> StateList<T> list(String name, Type type) {
-        return new StoredList<>(declare(name, Field.LIST, type));
+        Field<T> field = declare(name, StateKind.LIST, type);
+        CollectionHeader header = new CollectionHeader(data, name, StateKind.LIST, field.shape());
+        StateList<T> list = new StoredList<>(data, field, header);
+        checkItems(header, list);
+        return list;
     }
 
     public <V> StateMap<V> map(String name, Type type) {
-        return new StoredMap<>(declare(name, Field.MAP, type));
+        Field<V> field = declare(name, StateKind.MAP, type);
+        CollectionHeader header = new CollectionHeader(data, name, StateKind.MAP, field.shape());
+        StateMap<V> map = new StoredMap<>(data, field, header);
+        checkItems(header, map.values());
+        return map;
     }
 
-    private <T> Field<T> declare(String name, byte kind, Type type) {
-        store.requireTurn();
+    private <T> Field<T> declare(String name, StateKind kind, Type type) {
+        Cell stored = data.get(Layout.FIELDS.withText(StoreKey.checked("A state's name", name, MAX_NAME_BYTES)));
         if (names.contains(name)) {
             throw new IllegalArgumentException("State " + name
                     + " is declared twice; declare it once, in the constructor, and keep it in a field");
         }
-        Field<T> field = new Field<>(store, codec, name, kind, type);
+        Field<T> field = new Field<>(name, codec.stateForm(type, "State " + name));
+        if (stored.isPresent() && StateKind.of(stored) != kind) {
+            throw new IllegalStateException("State " + name + " is stored as " + StateKind.of(stored).description
+                    + ", but declared as " + kind.description + "; what is stored has not been changed");
+        }
         names.add(name);
         return field;
+    }
+
+    /** Reads at least one item, and more while there is time. An item beyond those fails the action that reads it. */
+    private void checkItems(CollectionHeader header, Iterable<?> items) {
+        if (header.hasOtherShape()) {
+            long deadline = nanoTime.getAsLong() + checkNanosLeft;
+            for (Iterator<?> each = items.iterator(); each.hasNext(); ) {
+                each.next();
+                checkNanosLeft = deadline - nanoTime.getAsLong();
+                if (checkNanosLeft <= 0) {
+                    break;
+                }
+            }
+            header.setRoot(header.root());
+        }
     }
 }

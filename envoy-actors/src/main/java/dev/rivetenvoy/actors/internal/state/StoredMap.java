@@ -1,145 +1,333 @@
 package dev.rivetenvoy.actors.internal.state;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.rivetenvoy.actors.StateMap;
+import dev.rivetenvoy.actors.internal.contract.StoredForm.Decoded;
+import dev.rivetenvoy.actors.internal.store.Cell;
+import dev.rivetenvoy.actors.internal.store.KeyRange;
+import dev.rivetenvoy.actors.internal.store.StoreKey;
+import dev.rivetenvoy.actors.internal.turn.TurnData;
+import java.util.AbstractCollection;
 import java.util.AbstractMap;
-import java.util.AbstractSet;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.Spliterator;
 import java.util.Spliterators;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
-/** A map with one key of the store for each entry. */
+/** A state that is a map, with one key of the store for each entry. */
 final class StoredMap<V> extends AbstractMap<String, V> implements StateMap<V> {
     /** A zero byte counts twice in a KV key. */
     private static final int MAX_KEY_BYTES = 768;
 
-    private static final int PAGE = 512;
+    private static final int KEYS_PER_READ = 128;
 
+    private final TurnData data;
     private final Field<V> field;
+    private final CollectionHeader header;
 
-    StoredMap(Field<V> field) {
+    /** The {@linkplain TurnData#epoch epoch} in which the map was last seen empty. All its entries since are in memory. */
+    private long emptyInEpoch = -1;
+
+    StoredMap(TurnData data, Field<V> field, CollectionHeader header) {
+        this.data = data;
         this.field = field;
+        this.header = header;
     }
 
     @Override
     public int size() {
-        return field.header().size();
+        return header.size();
     }
 
     @Override
-    public boolean containsKey(Object key) {
-        return get(key) != null;
+    public boolean containsKey(@Nullable Object key) {
+        return canHold(key) && head(key((String) key)).isPresent();
     }
 
     @Override
-    public @Nullable V get(Object key) {
-        if (!(key instanceof String text) || isEmpty()) {
+    public @Nullable V get(@Nullable Object key) {
+        if (!canHold(key)) {
             return null;
         }
-        Cell cell = field.store.get(key(text));
-        return cell.bytes == null ? null : field.decode(cell);
+        StoreKey stored = key((String) key);
+        Cell cell = head(stored);
+        return cell.isPresent() ? field.value(decode(stored, cell)) : null;
     }
 
     @Override
     public @Nullable V put(String key, V value) {
-        V old = get(key);
-        field.write(key(key), value, old == null);
-        if (old == null) {
-            field.resize(0, Math.addExact(size(), 1));
+        StoreKey stored = key(StoreKey.checked("A state map's key", key, MAX_KEY_BYTES));
+        Field.Encoded next = field.encode(value);
+        Cell cell = head(stored);
+        if (!cell.isPresent()) {
+            int size = Math.addExact(size(), 1);
+            data.overwrite(stored, next.bytes(), next.decoded());
+            header.setSize(size);
+            return null;
         }
-        return old;
+        Decoded old = decode(stored, cell);
+        if (field.mustWrite(old, next)) {
+            data.put(stored, next.bytes(), next.decoded());
+        }
+        return field.value(old);
     }
 
-    /** Reads the old values together, where {@code put} would make a call for each. */
     @Override
     public void putAll(Map<? extends String, ? extends V> entries) {
-        if (!isEmpty()) {
-            field.store.load(entries.keySet().stream().map(this::key).toList());
-        }
-        boolean allNew = isEmpty();
-        entries.forEach((key, value) -> {
-            if (allNew) {
-                field.write(key(key), value, true);
-                field.resize(0, size() + 1);
-            } else {
-                put(key, value);
-            }
+        data.atomically(() -> {
+            forEachReadTogether(entries.entrySet(), Map.Entry::getKey, entry -> put(entry.getKey(), entry.getValue()));
+            return this;
         });
     }
 
     @Override
-    public @Nullable V remove(Object key) {
+    public @Nullable V remove(@Nullable Object key) {
         V old = get(key);
-        if (old != null) {
-            field.store.put(key((String) key), null, null);
-            field.resize(0, size() - 1);
-        }
+        delete(key);
         return old;
     }
 
     @Override
+    public void replaceAll(BiFunction<? super String, ? super V, ? extends V> change) {
+        data.atomically(() -> {
+            super.replaceAll(change);
+            return this;
+        });
+    }
+
+    @Override
     public void clear() {
-        field.clear();
+        header.clear();
+    }
+
+    @Override
+    public Set<String> keySet() {
+        return new SetView<>((key, cell) -> key) {
+            @Override
+            public boolean contains(@Nullable Object key) {
+                return containsKey(key);
+            }
+
+            @Override
+            public boolean remove(@Nullable Object key) {
+                return delete(key);
+            }
+
+            @Override
+            public boolean removeAll(Collection<?> keys) {
+                return deleteAll(keys);
+            }
+        };
+    }
+
+    @Override
+    public Collection<V> values() {
+        return new View<>(this::value);
     }
 
     @Override
     public Set<Map.Entry<String, V>> entrySet() {
-        return new AbstractSet<>() {
+        return new SetView<>(this::entry) {
             @Override
-            public int size() {
-                return StoredMap.this.size();
+            public boolean contains(@Nullable Object other) {
+                return other instanceof Map.Entry<?, ?> entry
+                        && entry.getValue() != null
+                        && entry.getValue().equals(get(entry.getKey()));
             }
 
             @Override
-            public Iterator<Map.Entry<String, V>> iterator() {
-                return entries("");
+            public boolean remove(@Nullable Object other) {
+                return other instanceof Map.Entry<?, ?> entry && contains(entry) && delete(entry.getKey());
             }
         };
     }
 
     @Override
     public Stream<Map.Entry<String, V>> withPrefix(String prefix) {
-        return StreamSupport.stream(Spliterators.spliteratorUnknownSize(entries(prefix), Spliterator.ORDERED), false);
+        return canHold(prefix)
+                ? StreamSupport.stream(
+                        Spliterators.spliteratorUnknownSize(new Walk<>(prefix, this::entry), Spliterator.ORDERED),
+                        false)
+                : Stream.empty();
     }
 
-    private Iterator<Map.Entry<String, V>> entries(String prefix) {
-        StoreKey items = field.items();
-        Iterator<Map.Entry<StoreKey, Cell>> cells = isEmpty()
-                ? Collections.emptyIterator()
-                : field.store.scan(key(prefix), key(prefix).beyond(), PAGE);
-        return new Iterator<>() {
-            private @Nullable String last;
+    private boolean delete(@Nullable Object key) {
+        boolean present = key != null && containsKey(key);
+        if (present) {
+            data.delete(key((String) requireNonNull(key)));
+            header.setSize(size() - 1);
+        }
+        return present;
+    }
 
-            @Override
-            public boolean hasNext() {
-                return cells.hasNext();
-            }
+    private boolean deleteAll(Collection<?> keys) {
+        int before = size();
+        forEachReadTogether(keys, key -> key, this::delete);
+        return size() < before;
+    }
 
-            @Override
-            public Map.Entry<String, V> next() {
-                Map.Entry<StoreKey, Cell> cell = cells.next();
-                last = cell.getKey().textAfter(items);
-                return new WritingEntry(last, field.decode(cell.getValue()));
+    /** Reads the old values in batches, where acting on each in turn would make a call for each. */
+    private <E> void forEachReadTogether(Collection<E> all, Function<E, @Nullable Object> keyOf, Consumer<E> action) {
+        List<E> items = new ArrayList<>(all);
+        for (int at = 0; at < items.size(); at += KEYS_PER_READ) {
+            List<E> batch = items.subList(at, Math.min(items.size(), at + KEYS_PER_READ));
+            if (!isAllInMemory()) {
+                data.heads(batch.stream()
+                        .map(keyOf)
+                        .filter(StoredMap::canHold)
+                        .map(key -> key((String) key))
+                        .toList());
             }
+            batch.forEach(action);
+        }
+    }
 
-            @Override
-            public void remove() {
-                if (last == null) {
-                    throw new IllegalStateException("There is no entry to remove");
-                }
-                StoredMap.this.remove(last);
-                last = null;
-            }
-        };
+    private Cell head(StoreKey key) {
+        return isAllInMemory() ? requireNonNullElse(data.peek(key), Cell.ABSENT) : data.head(key);
+    }
+
+    private boolean isAllInMemory() {
+        if (isEmpty()) {
+            emptyInEpoch = data.epoch();
+        }
+        return emptyInEpoch == data.epoch();
+    }
+
+    private Decoded decode(StoreKey key, Cell head) {
+        return field.decode(data.whole(key, head), 0);
+    }
+
+    private V value(String key, Cell head) {
+        return field.value(decode(key(key), head));
+    }
+
+    private Map.Entry<String, V> entry(String key, Cell head) {
+        return new WritingEntry(key, value(key, head));
     }
 
     private StoreKey key(String key) {
-        return field.items().withText(StoreKey.checked("A state map's key", key, MAX_KEY_BYTES));
+        return header.items().withText(key);
+    }
+
+    /** A key that cannot be stored is simply absent. */
+    private static boolean canHold(@Nullable Object key) {
+        return key instanceof String text && StoreKey.canHold(text, MAX_KEY_BYTES);
+    }
+
+    /** Walks the entries whose keys begin with a prefix. */
+    private final class Walk<E> implements Iterator<E> {
+        private final StoreKey items = header.items();
+        private final Iterator<Map.Entry<StoreKey, Cell>> cells;
+        private final BiFunction<String, Cell, E> element;
+        private @Nullable String lastKey;
+
+        Walk(String prefix, BiFunction<String, Cell, E> element) {
+            this.cells = isEmpty() ? Collections.emptyIterator() : data.scan(KeyRange.under(key(prefix)));
+            this.element = element;
+        }
+
+        @Override
+        public boolean hasNext() {
+            // After a clear, what is left of the walk is no longer in the map.
+            return header.items().equals(items) && cells.hasNext();
+        }
+
+        @Override
+        public E next() {
+            if (!hasNext()) {
+                throw new NoSuchElementException();
+            }
+            Map.Entry<StoreKey, Cell> cell = cells.next();
+            String key = cell.getKey().textAfter(items.bytes().length);
+            lastKey = key;
+            return element.apply(key, cell.getValue());
+        }
+
+        @Override
+        public void remove() {
+            if (lastKey == null) {
+                throw new IllegalStateException("There is no entry to remove");
+            }
+            delete(lastKey);
+            lastKey = null;
+        }
+    }
+
+    /** A view whose bulk removals first decide on every entry, so that one which fails removes none. */
+    private class View<E> extends AbstractCollection<E> {
+        private final BiFunction<String, Cell, E> element;
+
+        View(BiFunction<String, Cell, E> element) {
+            this.element = element;
+        }
+
+        @Override
+        public int size() {
+            return header.size();
+        }
+
+        @Override
+        public Iterator<E> iterator() {
+            return new Walk<>("", element);
+        }
+
+        @Override
+        public void clear() {
+            header.clear();
+        }
+
+        @Override
+        public boolean removeIf(Predicate<? super E> unwanted) {
+            requireNonNull(unwanted);
+            List<String> keys = new ArrayList<>();
+            for (Walk<E> walk = new Walk<>("", element); walk.hasNext(); ) {
+                if (unwanted.test(walk.next())) {
+                    keys.add(requireNonNull(walk.lastKey));
+                }
+            }
+            return deleteAll(keys);
+        }
+
+        @Override
+        public boolean removeAll(Collection<?> unwanted) {
+            return removeIf(unwanted::contains);
+        }
+
+        @Override
+        public boolean retainAll(Collection<?> wanted) {
+            return removeIf(Predicate.not(wanted::contains));
+        }
+    }
+
+    private class SetView<E> extends View<E> implements Set<E> {
+        SetView(BiFunction<String, Cell, E> element) {
+            super(element);
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Set<?> set && set.size() == size() && containsAll(set);
+        }
+
+        @Override
+        public int hashCode() {
+            return stream().mapToInt(Object::hashCode).sum();
+        }
     }
 
     @SuppressWarnings("serial") // Serializable only by inheritance.

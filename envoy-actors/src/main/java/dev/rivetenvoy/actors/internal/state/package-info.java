@@ -1,4 +1,4 @@
-/** Durable state and schedules, in the format that {@code docs/stored-format.md} describes. */
+/** State values, lists and maps. */
 @NullMarked
 package dev.rivetenvoy.actors.internal.state;
 

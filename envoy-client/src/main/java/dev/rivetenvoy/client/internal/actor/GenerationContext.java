@@ -14,6 +14,7 @@ import dev.rivetenvoy.client.internal.turn.Dispatcher;
 import dev.rivetenvoy.client.internal.turn.Mailbox;
 import dev.rivetenvoy.client.spi.ActorRuntime;
 import dev.rivetenvoy.client.spi.CurrentActor;
+import dev.rivetenvoy.client.spi.KeySpace;
 import dev.rivetenvoy.client.spi.LocalActors;
 import dev.rivetenvoy.client.spi.TurnListener;
 import dev.rivetenvoy.client.sql.Sql;
@@ -131,6 +132,11 @@ final class GenerationContext implements ActorContext, ActorRuntime {
     @Override
     public <T extends AutoCloseable> T shared(Class<T> type, Supplier<T> factory) {
         return host.shared().get(type, factory);
+    }
+
+    @Override
+    public Kv allKv() {
+        return storage.kv(KeySpace.ALL);
     }
 
     @Override

@@ -4,7 +4,6 @@ import dev.rivetenvoy.client.ActorType;
 import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.internal.engine.EngineProfile;
-import dev.rivetenvoy.client.internal.kv.KeySpace;
 import dev.rivetenvoy.client.internal.kv.KvCalls;
 import dev.rivetenvoy.client.internal.kv.KvHandle;
 import dev.rivetenvoy.client.internal.loop.Loop;
@@ -16,6 +15,7 @@ import dev.rivetenvoy.client.internal.turn.Dispatcher;
 import dev.rivetenvoy.client.internal.turn.Futures;
 import dev.rivetenvoy.client.internal.turn.Mailbox;
 import dev.rivetenvoy.client.spi.ErrorCodes;
+import dev.rivetenvoy.client.spi.KeySpace;
 import dev.rivetenvoy.client.spi.TurnListener;
 import dev.rivetenvoy.client.sql.Sql;
 import dev.rivetenvoy.client.storage.Kv;
@@ -168,9 +168,13 @@ final class GenerationStorage implements StorageAccess {
         return actor.toString();
     }
 
+    Kv kv(KeySpace space) {
+        return new KvHandle(new KvCalls(lane, space), this, dispatcher);
+    }
+
     synchronized Kv kv() {
         if (kv == null) {
-            kv = new KvHandle(new KvCalls(lane, KeySpace.DEFAULT), this, dispatcher);
+            kv = kv(KeySpace.DEFAULT);
         }
         return kv;
     }

@@ -20,9 +20,6 @@ public final class EngineLimits {
     /** How many storage calls of one actor may be unanswered. It is half of what engine 3 queues. */
     public static final int STORAGE_CALLS_IN_FLIGHT = 64;
 
-    /** The longest stored KV key. Engine 3 counts a zero byte twice. */
-    public static final int MAX_KV_KEY_BYTES = 2044;
-
     /** The most keys in one KV get or delete. */
     public static final int MAX_KV_KEYS_PER_REQUEST = 128;
 

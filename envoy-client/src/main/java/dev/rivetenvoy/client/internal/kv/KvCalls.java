@@ -3,8 +3,8 @@ package dev.rivetenvoy.client.internal.kv;
 import dev.rivetenvoy.client.internal.engine.EngineLimits;
 import dev.rivetenvoy.client.internal.storage.EngineErrors;
 import dev.rivetenvoy.client.internal.storage.StorageLane;
+import dev.rivetenvoy.client.spi.KeySpace;
 import dev.rivetenvoy.client.storage.AsyncKv;
-import dev.rivetenvoy.client.storage.Kv;
 import dev.rivetenvoy.client.storage.KvEntry;
 import dev.rivetenvoy.client.storage.KvPage;
 import dev.rivetenvoy.client.storage.KvRange;
@@ -61,24 +61,9 @@ public final class KvCalls implements AsyncKv {
 
     @Override
     public CompletableFuture<Void> putAll(List<KvEntry> entries) {
-        if (entries.size() > Kv.MAX_PUT_ENTRIES) {
-            throw KeySpace.tooLarge("A KV put", entries.size(), Kv.MAX_PUT_ENTRIES, "entries");
-        }
-        List<byte[]> keys = new ArrayList<>(entries.size());
+        List<byte[]> keys = space.storedKeysOfPut(entries);
         List<byte[]> values = new ArrayList<>(entries.size());
-        long total = 0;
-        for (KvEntry entry : entries) {
-            if (entry.value().length > Kv.MAX_VALUE_BYTES) {
-                throw KeySpace.tooLarge("A KV value", entry.value().length, Kv.MAX_VALUE_BYTES, "bytes");
-            }
-            byte[] key = space.stored(entry.key());
-            keys.add(key);
-            values.add(entry.value());
-            total += key.length + entry.value().length + 2L;
-        }
-        if (total > Kv.MAX_PUT_BYTES) {
-            throw KeySpace.tooLarge("A KV put", total, Kv.MAX_PUT_BYTES, "bytes");
-        }
+        entries.forEach(entry -> values.add(entry.value()));
         return write(new KvRequest.Put(keys, values));
     }
 

@@ -3,6 +3,7 @@ package dev.rivetenvoy.client.internal.kv;
 import dev.rivetenvoy.client.internal.storage.StorageAccess;
 import dev.rivetenvoy.client.internal.turn.Dispatcher;
 import dev.rivetenvoy.client.internal.turn.Futures;
+import dev.rivetenvoy.client.spi.KeySpace;
 import dev.rivetenvoy.client.storage.AsyncKv;
 import dev.rivetenvoy.client.storage.Kv;
 import dev.rivetenvoy.client.storage.KvEntry;

@@ -3,6 +3,7 @@ package dev.rivetenvoy.client.internal.kv;
 import dev.rivetenvoy.client.internal.engine.EngineLimits;
 import dev.rivetenvoy.client.internal.storage.EngineErrors;
 import dev.rivetenvoy.client.internal.turn.Futures;
+import dev.rivetenvoy.client.spi.KeySpace;
 import dev.rivetenvoy.client.storage.KvEntry;
 import dev.rivetenvoy.client.storage.KvPage;
 import dev.rivetenvoy.client.storage.KvRange;
@@ -43,6 +44,7 @@ final class RangeRead {
     // What is left to read, as stored keys.
     private byte[] low;
     private byte[] high;
+    private long pageBytes;
     private int rows = EngineLimits.MAX_KV_ROWS_PER_SCAN;
 
     RangeRead(
@@ -109,14 +111,18 @@ final class RangeRead {
                 continue;
             }
             if (entries.size() == goal) {
+                pageBytes += bytes;
                 goOnAfterLastEntry(bytes);
                 return;
             }
             entries.add(KvEntry.of(space.userKey(key), reply.values().get(i)));
             bytes += reply.values().get(i).length;
         }
+        pageBytes += bytes;
         if (cuts.isEmpty()) {
             finish(Optional.empty());
+        } else if (isFull()) {
+            finish(Optional.of(range.after(entries.get(entries.size() - 1).key())));
         } else {
             goOnFrom(cuts.pop());
         }
@@ -132,7 +138,7 @@ final class RangeRead {
                             .key()),
                     last);
         }
-        if (count == limit) {
+        if (count == limit || isFull()) {
             finish(Optional.of(range.after(userKey)));
             return;
         }
@@ -140,6 +146,11 @@ final class RangeRead {
             rows = Math.min(EngineLimits.MAX_KV_ROWS_PER_SCAN, rows * 2);
         }
         goOnFrom(range.isReversed() ? last : KeyMath.next(last));
+    }
+
+    /** Only the library's own reads end early, since a user's page is promised its limit. */
+    private boolean isFull() {
+        return pageBytes >= SMALL_REPLY_BYTES && space.equals(KeySpace.ALL);
     }
 
     private void goOnFrom(byte[] bound) {

@@ -3,6 +3,7 @@ package dev.rivetenvoy.client.internal.kv;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rivetenvoy.client.spi.KeySpace;
 import dev.rivetenvoy.client.storage.KvPage;
 import dev.rivetenvoy.client.storage.KvRange;
 import dev.rivetenvoy.client.storage.StorageException;

@@ -1,0 +1,41 @@
+package dev.rivetenvoy.actors;
+
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One call of an actor's method, as an {@link Interceptor} sees it. */
+public interface Invocation {
+    /** What made the call. */
+    enum Kind {
+        /** A client or another actor, which waits for the result. */
+        ACTION,
+        /** A schedule. */
+        SCHEDULE,
+        /** A message from {@link Context#send}. */
+        MESSAGE
+    }
+
+    /** Returns what made the call. */
+    Kind kind();
+
+    /** Returns the method, as its interface declares it. */
+    Method method();
+
+    /** Returns the arguments. The list is unmodifiable. */
+    List<@Nullable Object> arguments();
+
+    /** Returns the connection that made the call. A schedule has none. */
+    Optional<Connection> caller();
+
+    /** Returns the object whose method is called. */
+    Object target();
+
+    /** Returns the actor's context. */
+    Context context();
+
+    /** Runs the remaining interceptors and the method. If the method throws, the turn has been undone by then. */
+    @Nullable
+    Object proceed() throws Exception;
+}

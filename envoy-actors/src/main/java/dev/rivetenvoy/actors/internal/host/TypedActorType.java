@@ -1,0 +1,20 @@
+package dev.rivetenvoy.actors.internal.host;
+
+import dev.rivetenvoy.actors.Interceptor;
+import dev.rivetenvoy.actors.RetryPolicy;
+import dev.rivetenvoy.actors.TypedActor;
+import dev.rivetenvoy.actors.internal.contract.Contracts;
+import dev.rivetenvoy.actors.internal.gateway.MessageLimits;
+import dev.rivetenvoy.actors.internal.invoke.ActorInterfaces;
+import java.time.Duration;
+import java.util.List;
+
+/** All that the actors of one type share. */
+public record TypedActorType(
+        Contracts contracts,
+        ActorInterfaces interfaces,
+        TypedActor.Factory<?> factory,
+        List<Interceptor> interceptors,
+        Duration actionTimeout,
+        RetryPolicy retryPolicy,
+        MessageLimits limits) {}

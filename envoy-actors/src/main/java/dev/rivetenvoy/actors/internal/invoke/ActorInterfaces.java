@@ -1,0 +1,78 @@
+package dev.rivetenvoy.actors.internal.invoke;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rivetenvoy.actors.Connection;
+import dev.rivetenvoy.actors.internal.contract.Contract;
+import dev.rivetenvoy.actors.internal.contract.Contracts;
+import dev.rivetenvoy.actors.internal.contract.Signature;
+import dev.rivetenvoy.client.spi.ErrorCodes;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The interfaces of an actor type, and who may call which. Immutable. */
+public final class ActorInterfaces {
+    private final Contracts contracts;
+    private final Contract actions;
+    private final List<Class<?>> all = new ArrayList<>();
+
+    /** @param internal those that only schedules may call */
+    public ActorInterfaces(Contracts contracts, Class<?> type, List<Class<?>> internal) {
+        this.contracts = contracts;
+        this.actions = contracts.actions(type);
+        Contract.eventsOf(type).ifPresent(contracts::events);
+        all.add(type);
+        for (Class<?> more : internal) {
+            for (Signature method : contracts.actions(more).methods()) {
+                if (find(method.name()) != null) {
+                    throw new IllegalArgumentException(more.getSimpleName() + "." + method.name()
+                            + " has the name of another of the actor's methods; rename one");
+                }
+            }
+            all.add(more);
+        }
+    }
+
+    /**
+     * Returns the method that this caller may call by that name, or throws.
+     *
+     * @param caller null for a dead letter that is retried, which is held to what any client may call
+     */
+    public Signature action(String name, @Nullable Connection caller) {
+        Signature method = actions.find(name);
+        if (method == null) {
+            throw new RefusedException(404, ErrorCodes.ACTOR_ACTION_NOT_FOUND, "Action `" + name + "` was not found.");
+        }
+        return method;
+    }
+
+    /** Returns the method of that name in any of the interfaces. */
+    public @Nullable Signature find(String name) {
+        for (Class<?> type : all) {
+            Signature method = contracts.actions(type).find(name);
+            if (method != null) {
+                return method;
+            }
+        }
+        return null;
+    }
+
+    /** Returns the contract of one of the interfaces, or throws. */
+    public Contract contract(Class<?> type) {
+        if (all.stream().noneMatch(type::isAssignableFrom)) {
+            throw new IllegalArgumentException(
+                    type.getSimpleName() + " is not one of this actor's interfaces; add it with TypedActor.internal");
+        }
+        return contracts.actions(type);
+    }
+
+    Object checkImplemented(@Nullable Object instance) {
+        for (Class<?> type : all) {
+            if (!type.isInstance(instance)) {
+                throw new IllegalStateException("The factory must return an object that implements " + type.getName());
+            }
+        }
+        return requireNonNull(instance);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.rivetenvoy.actors.internal.invoke;
+
+import dev.rivetenvoy.actors.Connection;
+import dev.rivetenvoy.actors.Context;
+import dev.rivetenvoy.actors.Invocation;
+import dev.rivetenvoy.actors.internal.contract.Contract;
+import io.micrometer.observation.transport.Kind;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call on its way through the interceptors.
+ *
+ * @param next the index of the interceptor that {@link #proceed} goes to
+ */
+record MethodCall(Invoker invoker, Contract.Call call, Origin origin, int next) implements Invocation {
+    @Override
+    public Kind kind() {
+        return origin.kind();
+    }
+
+    @Override
+    public Method method() {
+        return call.method().method();
+    }
+
+    @Override
+    public List<@Nullable Object> arguments() {
+        return Collections.unmodifiableList(Arrays.asList(call.arguments()));
+    }
+
+    @Override
+    public Optional<Connection> caller() {
+        return Optional.ofNullable(origin.caller());
+    }
+
+    @Override
+    public Object target() {
+        return invoker.instance();
+    }
+
+    @Override
+    public Context context() {
+        return invoker.context();
+    }
+
+    @Override
+    public @Nullable Object proceed() throws Exception {
+        return invoker.proceed(call, origin, next);
+    }
+
+    @Override
+    public String toString() {
+        return "Invocation[" + call.method().name() + "]";
+    }
+}

@@ -1,0 +1,77 @@
+package dev.rivetenvoy.actors.internal.store;
+
+import dev.rivetenvoy.client.spi.KeySpace;
+import java.util.Arrays;
+
+/** Every key and key prefix of the library's KV space. They are a stored format: see docs/stored-format.md. */
+public final class Layout {
+    static final byte FORMAT_VERSION = 2;
+
+    static final StoreKey SPACE =
+            new StoreKey(KeySpace.named("rivetenvoy.state").stored(new byte[0]));
+
+    static final StoreKey FORMAT = singleton(1);
+
+    /** Present from the moment that a redo log is committed until it has been applied. */
+    static final StoreKey REDO_MARKER = singleton(2);
+
+    public static final StoreKey LAST_SCHEDULE_NUMBER = singleton(3);
+
+    /** Present once {@code onCreate} has returned. */
+    public static final StoreKey CREATED = singleton(4);
+
+    /** The number of the last row of the SQL journal that KV has caught up with. */
+    static final StoreKey LAST_APPLIED_ROW = singleton(5);
+
+    /** The id of the work that was stuck when the actor was last crashed for that reason. */
+    public static final StoreKey STUCK_WORK = singleton(6);
+
+    /** Present once the actor has asked to be destroyed. */
+    public static final StoreKey DESTROY_REQUESTED = singleton(7);
+
+    public static final StoreKey OUTBOX_TOTALS = singleton(8);
+    public static final StoreKey SENDER_TOTALS = singleton(9);
+
+    /** A state's value, or the header of its list or map. These and the keys before them are read at each start. */
+    public static final StoreKey FIELDS = prefix(0x02);
+
+    public static final StoreKey ITEMS = prefix(0x03);
+    public static final StoreKey WORK_BY_TIME = prefix(0x04);
+    public static final StoreKey WORK_BY_ID = prefix(0x05);
+    private static final StoreKey PIECES = prefix(0x06);
+    static final StoreKey REDO_LOG = prefix(0x07);
+    public static final StoreKey OUTBOX_LANES = prefix(0x08);
+    public static final StoreKey OUTBOX_MESSAGES = prefix(0x09);
+    public static final StoreKey SENDER_MARKS = prefix(0x0A);
+    public static final StoreKey DEAD_LETTERS = prefix(0x0B);
+
+    static final KeyRange READ_AT_START = new KeyRange(SPACE, ITEMS);
+
+    private Layout() {}
+
+    /** Returns false for a key that the actor's code wrote through {@code context.kv()}. */
+    static boolean isOwn(StoreKey key) {
+        return key.startsWith(SPACE);
+    }
+
+    /** Returns the key of a further piece of a value that is too long for one KV value. */
+    static StoreKey piece(StoreKey key, int number) {
+        return piecesOf(key).endText().withNumber(number);
+    }
+
+    static KeyRange piecesOf(KeyRange range) {
+        return new KeyRange(piecesOf(range.start()), piecesOf(range.end()));
+    }
+
+    private static StoreKey piecesOf(StoreKey key) {
+        return PIECES.with(Arrays.copyOfRange(key.bytes, SPACE.bytes.length, key.bytes.length));
+    }
+
+    private static StoreKey singleton(int number) {
+        return prefix(0x01).with((byte) number);
+    }
+
+    private static StoreKey prefix(int kind) {
+        return SPACE.with((byte) kind);
+    }
+}

@@ -1,0 +1,253 @@
+package dev.rivetenvoy.actors.internal.work;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.rivetenvoy.actors.internal.contract.Contract;
+import dev.rivetenvoy.actors.internal.invoke.RefusedException;
+import dev.rivetenvoy.actors.internal.list.Item;
+import dev.rivetenvoy.actors.internal.list.ListRoot;
+import dev.rivetenvoy.actors.internal.list.PackedList;
+import dev.rivetenvoy.actors.internal.store.Cell;
+import dev.rivetenvoy.actors.internal.store.Layout;
+import dev.rivetenvoy.actors.internal.turn.TurnData;
+import dev.rivetenvoy.actors.internal.value.CborWriter;
+import dev.rivetenvoy.client.ActorContext;
+import dev.rivetenvoy.client.spi.ErrorCodes;
+import dev.rivetenvoy.client.spi.Platform;
+import dev.rivetenvoy.protocol.BareReader;
+import dev.rivetenvoy.protocol.BareWriter;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stores the messages that their receivers have not confirmed, in a lane for each receiver. A lane exists only while it
+ * has messages, and is one item of the index of work. Used in a turn.
+ */
+public final class Outbox {
+    static final String LANE_KIND = "lane";
+    static final String DELAYED_KIND = "delayed";
+
+    private static final String LANE_ID = "#lane:";
+    private static final int MAX_MESSAGES = 100_000;
+    private static final long MAX_BYTES = 256 << 20;
+
+    /** The most that any actor can be set to take. */
+    private static final int MAX_MESSAGE_BYTES = 15 << 20;
+
+    /** @param sender drawn at the first message, and empty before */
+    private record Totals(String sender, long lastNumber, long count, long bytes) {}
+
+    /** How a lane's messages travel. */
+    enum Mode {
+        BATCHES,
+        /** The receiver found a batch too long. */
+        ONE_BY_ONE,
+        /** The receiver's host knows nothing of messages, so each is an ordinary call. */
+        PLAIN_CALLS
+    }
+
+    /** @param refusals how often the receiver has refused the first message */
+    record Lane(String digest, Receiver receiver, ListRoot messages, Mode mode, int refusals) {
+        Lane with(Mode newMode, int newRefusals) {
+            return new Lane(digest, receiver, messages, newMode, newRefusals);
+        }
+    }
+
+    private final ActorContext actor;
+    private final TurnData data;
+    private final WorkIndex index;
+    private boolean isClosed;
+
+    Outbox(ActorContext actor, TurnData data, WorkIndex index) {
+        this.actor = actor;
+        this.data = data;
+        this.index = index;
+    }
+
+    public void send(Receiver receiver, Duration delay, Contract.Call call) {
+        data.requireTurn();
+        if (isClosed) {
+            throw new IllegalStateException("An actor that is being destroyed cannot deliver a message; send it in the"
+                    + " turn that calls context.destroy(), or call the receiver through context.actors()");
+        }
+        byte[] arguments = CborWriter.write(call.method().writeArguments(call.arguments()));
+        if (arguments.length > MAX_MESSAGE_BYTES) {
+            throw new IllegalArgumentException(
+                    "A message has " + arguments.length + " bytes, and the limit is " + MAX_MESSAGE_BYTES);
+        }
+        Message message = new Message(0, 0, call.method().name(), arguments);
+        if (delay.isZero() || delay.isNegative()) {
+            Totals totals = totals();
+            if (totals.count >= MAX_MESSAGES || totals.bytes + arguments.length > MAX_BYTES) {
+                throw data.fail(new RefusedException(
+                        429,
+                        ErrorCodes.ACTOR_OUTBOX_FULL,
+                        "The actor has " + totals.count + " messages of " + totals.bytes + " bytes waiting for their"
+                                + " receivers, and the limit is " + MAX_MESSAGES + " messages or " + MAX_BYTES
+                                + " bytes"));
+            }
+            append(receiver, message);
+        } else {
+            long dueMs = WorkItem.dueMs(actor.now().plus(delay));
+            index.add(delayed(Schedules.newId(data), dueMs, receiver, message));
+        }
+    }
+
+    /** Refuses all further messages, because nothing will be left to deliver them. */
+    void close() {
+        isClosed = true;
+    }
+
+    boolean isEmpty() {
+        return totals().count == 0;
+    }
+
+    String sender() {
+        return totals().sender;
+    }
+
+    static WorkItem delayed(String id, long dueMs, Receiver receiver, Message message) {
+        return new WorkItem(
+                id,
+                dueMs,
+                DELAYED_KIND,
+                0,
+                receiver.write(new BareWriter()).data(message.encode()).toByteArray());
+    }
+
+    /** Moves a delayed message that is due into its lane. */
+    void release(WorkItem delayed) {
+        BareReader in = new BareReader(delayed.payload());
+        append(Receiver.read(in), Message.decode(in.data()));
+        index.remove(delayed);
+    }
+
+    Lane lane(WorkItem item) {
+        return requireNonNull(find(item.id().substring(LANE_ID.length())), "A lane of the outbox is missing");
+    }
+
+    /** Returns a lane's first messages: at least one, and more while they fit. */
+    List<byte[]> first(Lane lane, int maxCount, int maxBytes) {
+        PackedList list = list(lane.digest);
+        List<byte[]> messages = new ArrayList<>();
+        for (int bytes = 0; messages.size() < Math.min(maxCount, lane.messages.size()); ) {
+            byte[] message = list.get(lane.messages, messages.size()).bytes;
+            bytes += message.length + Integer.BYTES;
+            if (bytes > maxBytes && !messages.isEmpty()) {
+                break;
+            }
+            messages.add(message);
+        }
+        return messages;
+    }
+
+    /** Removes the lane's messages up to a number, and the lane itself if those are all. Returns whether it is left. */
+    boolean removeThrough(WorkItem item, long number) {
+        Lane lane = lane(item);
+        PackedList list = list(lane.digest);
+        int count = 0;
+        long bytes = 0;
+        for (; count < lane.messages.size(); count++) {
+            Message message = Message.decode(list.get(lane.messages, count).bytes);
+            if (message.number() > number) {
+                break;
+            }
+            bytes += message.arguments().length;
+        }
+        Totals totals = totals();
+        put(new Totals(totals.sender, totals.lastNumber, totals.count - count, totals.bytes - bytes));
+        ListRoot rest = list.splice(lane.messages, 0, count, List.of());
+        if (rest.size() == 0) {
+            data.delete(Layout.OUTBOX_LANES.withText(lane.digest));
+            index.remove(item);
+        } else if (count > 0) {
+            put(new Lane(lane.digest, lane.receiver, rest, lane.mode, 0));
+        }
+        return rest.size() > 0;
+    }
+
+    void put(Lane lane) {
+        BareWriter out = lane.messages
+                .write(lane.receiver.write(new BareWriter()))
+                .tag(lane.mode.ordinal())
+                .varint(lane.refusals);
+        data.overwrite(Layout.OUTBOX_LANES.withText(lane.digest), out.toByteArray(), lane);
+    }
+
+    private void append(Receiver receiver, Message unnumbered) {
+        Totals totals = totals();
+        long now = actor.now().toEpochMilli();
+        Message message = new Message(totals.lastNumber + 1, now, unnumbered.action(), unnumbered.arguments());
+        String digest = receiver.digest();
+        Lane lane = totals.count == 0 ? null : find(digest);
+        if (lane == null) {
+            lane = new Lane(digest, receiver, ListRoot.EMPTY, Mode.BATCHES, 0);
+            index.add(new WorkItem(LANE_ID + digest, now, LANE_KIND, 0, new byte[0]));
+        }
+        int end = lane.messages.size();
+        ListRoot longer = list(digest).splice(lane.messages, end, end, List.of(new Item(message.encode(), null)));
+        put(new Lane(digest, receiver, longer, lane.mode, lane.refusals));
+        put(new Totals(
+                totals.sender.isEmpty() ? drawSender() : totals.sender,
+                message.number(),
+                totals.count + 1,
+                totals.bytes + message.arguments().length));
+    }
+
+    /** Whoever knows the name could make a receiver skip this actor's messages, so it must not be guessable. */
+    private String drawSender() {
+        byte[] name = new byte[16];
+        actor.config()
+                .platform()
+                .map(Platform::newRandom)
+                .orElseGet(SecureRandom::new)
+                .nextBytes(name);
+        return HexFormat.of().formatHex(name);
+    }
+
+    private @Nullable Lane find(String digest) {
+        Cell cell = data.get(Layout.OUTBOX_LANES.withText(digest));
+        if (cell.isPresent() && cell.decoded == null) {
+            BareReader in = new BareReader(cell.bytes());
+            cell.decoded = new Lane(
+                    digest,
+                    Receiver.read(in),
+                    ListRoot.read(in),
+                    Mode.values()[in.tag("a lane's mode", Mode.values().length)],
+                    (int) in.varint());
+        }
+        return (Lane) cell.decoded;
+    }
+
+    private PackedList list(String digest) {
+        return new PackedList(data, Layout.OUTBOX_MESSAGES.withText(digest));
+    }
+
+    private Totals totals() {
+        Cell cell = data.get(Layout.OUTBOX_TOTALS);
+        if (!cell.isPresent()) {
+            return new Totals("", 0, 0, 0);
+        }
+        if (cell.decoded == null) {
+            BareReader in = new BareReader(cell.bytes());
+            cell.decoded = new Totals(in.str(), in.varint(), in.varint(), in.varint());
+        }
+        return (Totals) cell.decoded;
+    }
+
+    private void put(Totals totals) {
+        data.put(
+                Layout.OUTBOX_TOTALS,
+                new BareWriter()
+                        .str(totals.sender)
+                        .varint(totals.lastNumber)
+                        .varint(totals.count)
+                        .varint(totals.bytes)
+                        .toByteArray(),
+                totals);
+    }
+}
