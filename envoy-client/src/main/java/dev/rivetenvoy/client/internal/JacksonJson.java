@@ -1,5 +1,7 @@
 package dev.rivetenvoy.client.internal;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
@@ -26,7 +28,12 @@ final class JacksonJson implements JsonCodec {
     private ObjectMapper mapper() {
         ObjectMapper made = mapper;
         if (made == null) {
-            made = JsonMapper.builder()
+            // A body's size is bounded already, and Jackson's own bound on one text is lower.
+            StreamReadConstraints bounds = StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .maxNameLength(Integer.MAX_VALUE)
+                    .build();
+            made = JsonMapper.builder(JsonFactory.builder().streamReadConstraints(bounds).build())
                     .findAndAddModules()
                     .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                     .disable(

@@ -20,7 +20,7 @@ public final class Contracts {
     public Contracts(@Nullable Consumer<JsonMapper.Builder> configuration) {
         this.configuration = configuration;
         this.binder = new Binder(configuration);
-        this.storage = new StateCodec(configuration);
+        this.storage = new StateCodec(binder, configuration);
     }
 
     public @Nullable Consumer<JsonMapper.Builder> configuration() {

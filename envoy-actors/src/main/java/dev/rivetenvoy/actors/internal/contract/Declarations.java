@@ -14,6 +14,17 @@ import com.fasterxml.jackson.databind.jsontype.NamedType;
 import dev.rivetenvoy.actors.internal.value.JsonTrees;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.AnnotatedType;
+import java.lang.reflect.Type;
+import java.lang.reflect.Method;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
+import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
+import com.fasterxml.jackson.databind.ser.PropertyWriter;
+import com.fasterxml.jackson.databind.ser.std.BeanSerializerBase;
+import dev.rivetenvoy.actors.internal.value.Probe;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -63,9 +74,12 @@ public final class Declarations {
     private static final Set<String> RESERVED =
             Set.of("in", "function", "var", "let", "delete", "typeof", "with", "export", "yield", "await", "debugger");
 
+    /** A generic type is declared once for each way that it is used. */
+    private record Use(JavaType type, List<Nullness> arguments) {}
+
     private final Contracts contracts;
     private final ObjectMapper mapper;
-    private final Map<JavaType, String> names = new HashMap<>();
+    private final Map<Use, String> names = new HashMap<>();
     private final Set<String> taken = new HashSet<>(Set.of(
             "ActorKey",
             "Handle",
@@ -92,9 +106,9 @@ public final class Declarations {
     public String write(List<Class<?>> actors) {
         StringBuilder client = new StringBuilder();
         for (Class<?> actor : actors) {
-            String actions = methods(actor.getSimpleName(), contracts.actions(actor), true);
+            String actions = methods(actor.getSimpleName(), actor, contracts.actions(actor), true);
             String events = Contract.eventsOf(actor)
-                    .map(type -> methods(actor.getSimpleName() + "Events", contracts.events(type), false))
+                    .map(type -> methods(actor.getSimpleName() + "Events", type, contracts.events(type), false))
                     .orElse("{}");
             client.append("  ")
                     .append(key(Contract.actorName(actor)))
@@ -107,12 +121,15 @@ public final class Declarations {
         return out + "\nexport interface Client {\n" + client + "}\n";
     }
 
-    private String methods(String wanted, Contract contract, boolean answered) {
+    private String methods(String wanted, Class<?> owner, Contract contract, boolean answered) {
         String name = unique(wanted);
-        String body = contract.methods().stream()
-                .map(method -> "  " + key(method.name()) + "(" + parameters(method) + "): "
-                        + (answered ? "Promise<" + type(method.result()) + ">" : "void") + ";\n")
-                .collect(joining());
+        Map<Type, Nullness> variables = Nullness.NONE.variablesOf(owner);
+        StringBuilder body = new StringBuilder();
+        for (Signature method : contract.methods()) {
+            Nullness result = Nullness.of(method.method(), method.method().getAnnotatedReturnType(), variables);
+            body.append("  " + key(method.name()) + "(" + parameters(method, variables) + "): "
+                    + (answered ? "Promise<" + type(method.result(), result) + ">" : "void") + ";\n");
+        }
         out.append("\nexport interface ")
                 .append(name)
                 .append(" {\n")
@@ -121,23 +138,28 @@ public final class Declarations {
         return name;
     }
 
-    private String parameters(Signature method) {
+    private String parameters(Signature method, Map<Type, Nullness> variables) {
         java.lang.reflect.Parameter[] declared = method.method().getParameters();
         return IntStream.range(0, declared.length)
                 .mapToObj(i -> {
                     String name = declared[i].getName() + (RESERVED.contains(declared[i].getName()) ? "_" : "");
                     JavaType type = method.parameters().get(i);
+                    Nullness nullness = Nullness.of(declared[i], declared[i].getAnnotatedType(), variables);
                     return declared[i].isVarArgs()
-                            ? "..." + name + ": " + array(type)
-                            : name
-                                    + (i >= method.required() ? "?: " : ": ")
-                                    + type(type)
-                                    + orNull(declared[i].getAnnotatedType());
+                            ? "..." + name + ": " + array(type, nullness)
+                            : name + (i >= method.required() ? "?: " : ": ") + type(type, nullness);
                 })
                 .collect(joining(", "));
     }
 
-    private String type(JavaType type) {
+    private String type(JavaType type, Nullness nullness) {
+        String present = present(type, nullness);
+        return nullness.nullable() && !present.endsWith(" | null") && !present.equals("unknown")
+                ? present + " | null"
+                : present;
+    }
+
+    private String present(JavaType type, Nullness nullness) {
         Class<?> raw = MethodType.methodType(type.getRawClass()).wrap().returnType();
         if (raw == Void.class || raw == Boolean.class) {
             return raw.getSimpleName().toLowerCase(Locale.ROOT);
@@ -153,90 +175,100 @@ public final class Declarations {
             return "Uint8Array";
         } else if (raw == Object.class || JsonNode.class.isAssignableFrom(raw)) {
             return "unknown";
-        } else if (raw == char[].class || (TypeRules.isScalar(raw) && !raw.isEnum())) {
+        } else if (raw == char[].class || (Probe.isScalar(raw) && !raw.isEnum())) {
             return "string";
         } else if (type.isReferenceType()) {
-            return type(type.getContentType()) + " | null";
+            return type(type.getContentType(), new Nullness(true, nullness.content().parts()));
         } else if (type.isMapLikeType()) {
-            return "{ [key: string]: " + type(type.getContentType()) + " }";
+            return "{ [key: string]: " + type(type.getContentType(), nullness.content()) + " }";
         } else if (type.isContainerType()) {
-            return Set.class.isAssignableFrom(raw) ? "Set<" + type(type.getContentType()) + ">" : array(type);
+            return Set.class.isAssignableFrom(raw)
+                    ? "Set<" + type(type.getContentType(), nullness.content()) + ">"
+                    : array(type, nullness);
         }
-        return named(type);
+        return named(type, nullness);
     }
 
-    private String array(JavaType type) {
-        String item = type(type.getContentType());
+    private String array(JavaType type, Nullness nullness) {
+        String item = type(type.getContentType(), nullness.content());
         return (item.contains(" | ") ? "(" + item + ")" : item) + "[]";
     }
 
-    private String named(JavaType type) {
-        String known = names.get(type);
+    private String named(JavaType type, Nullness nullness) {
+        Use use = new Use(type, nullness.parts());
+        String known = names.get(use);
         if (known != null) {
             return known;
         }
-        String name = unique(label(type));
-        names.put(type, name);
-        String definition = define(type);
-        out.append("\nexport type ")
-                .append(name)
-                .append(" = ")
-                .append(definition)
-                .append(";\n");
-        return name;
+        String name = unique(label(type, nullness));
+        names.put(use, name);
+        try {
+            String definition = define(type, nullness);
+            out.append("\nexport type " + name + " = " + definition + ";\n");
+            return name;
+        } catch (JsonMappingException unusable) {
+            throw new IllegalArgumentException(
+                    type.getRawClass().getName() + " cannot be written by Jackson", unusable);
+        }
     }
 
-    private String define(JavaType type) {
+    private String define(JavaType type, Nullness nullness) throws JsonMappingException {
         if (type.isEnumType()) {
             return Arrays.stream(type.getRawClass().getEnumConstants())
                     .map(this::literal)
                     .collect(Collectors.collectingAndThen(joining(" | "), all -> all.isEmpty() ? "never" : all));
         }
-        BeanDescription bean = mapper.getSerializationConfig().introspect(type);
-        if (bean.findJsonValueAccessor() != null) {
-            return type(bean.findJsonValueAccessor().getType());
+        AnnotatedMember value = mapper.getSerializationConfig().introspect(type).findJsonValueAccessor();
+        if (value != null) {
+            return type(value.getType(), Nullness.NONE);
         }
         if (type.isAbstract()) {
-            List<NamedType> kinds = TypeRules.subtypes(mapper, type);
-            return kinds.isEmpty()
-                    ? "unknown"
-                    : kinds.stream()
-                            .map(kind -> type(mapper.getTypeFactory().constructSpecializedType(type, kind.getType())))
-                            .collect(joining(" | "));
+            return union(type, nullness);
+        }
+        if (!(mapper.getSerializerProviderInstance().findValueSerializer(type) instanceof BeanSerializerBase bean)) {
+            return "unknown";
         }
         StringBuilder fields = new StringBuilder("{\n");
-        try {
-            if (!(mapper.getSerializerProviderInstance().findValueSerializer(type)
-                            instanceof com.fasterxml.jackson.databind.ser.std.BeanSerializerBase)
-                    && !type.isRecordType()) {
-                return "unknown";
-            }
-            com.fasterxml.jackson.databind.jsontype.TypeSerializer kind =
-                    mapper.getSerializerProviderInstance().findTypeSerializer(type);
-            if (kind != null && kind.getTypeInclusion() == JsonTypeInfo.As.PROPERTY) {
-                fields.append("  ")
-                        .append(key(kind.getPropertyName()))
-                        .append(": ")
-                        .append(literal(kind.getTypeIdResolver().idFromValueAndType(null, type.getRawClass())))
-                        .append(";\n");
-            }
-        } catch (JsonMappingException unusable) {
-            throw new IllegalArgumentException(
-                    type.getRawClass().getName() + " cannot be written by Jackson", unusable);
+        TypeSerializer tags = mapper.getSerializerProviderInstance().findTypeSerializer(type);
+        if (tags != null && tags.getTypeInclusion() == JsonTypeInfo.As.PROPERTY) {
+            String tag = tags.getTypeIdResolver().idFromValueAndType(null, type.getRawClass());
+            fields.append("  " + key(tags.getPropertyName()) + ": " + literal(tag) + ";\n");
         }
-        for (BeanPropertyDefinition property : bean.findProperties()) {
-            JavaType held = property.getPrimaryType();
-            String nullable = property.getGetter() == null
-                    ? ""
-                    : orNull(property.getGetter().getAnnotated().getAnnotatedReturnType());
-            fields.append("  ")
-                    .append(key(property.getName()))
-                    .append(held.isReferenceType() ? "?: " : ": ")
-                    .append(type(held))
-                    .append(nullable)
-                    .append(";\n");
-        }
+        Map<Type, Nullness> variables = nullness.variablesOf(type.getRawClass());
+        bean.properties().forEachRemaining(field -> fields.append(field(field, variables)));
         return fields + "}";
+    }
+
+    private String field(PropertyWriter field, Map<Type, Nullness> variables) {
+        Nullness nullness = Nullness.NONE;
+        if (field.getMember().getMember() instanceof Method getter) {
+            nullness = Nullness.of(getter, getter.getAnnotatedReturnType(), variables);
+        } else if (field.getMember().getMember() instanceof Field held) {
+            nullness = Nullness.of(held, held.getAnnotatedType(), variables);
+        }
+        return "  " + key(field.getName()) + (field.getType().isReferenceType() ? "?: " : ": ")
+                + (field.getAnnotation(JsonSerialize.class) == null ? type(field.getType(), nullness) : "unknown")
+                + ";\n";
+    }
+
+    /** An annotated type's kinds declare their own tags. A plain sealed type's have one only as members of it. */
+    private String union(JavaType type, Nullness nullness) throws JsonMappingException {
+        SerializerProvider provider = mapper.getSerializerProviderInstance();
+        TypeSerializer tags = provider.findTypeSerializer(type);
+        List<String> members = new ArrayList<>();
+        for (Kinds.Kind kind : Kinds.of(mapper, type)) {
+            String member = named(kind.type(), kind.type().hasGenericTypes() ? nullness : Nullness.NONE);
+            boolean isObject = provider.findValueSerializer(kind.type()) instanceof BeanSerializerBase;
+            if (tags.getTypeInclusion() == JsonTypeInfo.As.WRAPPER_OBJECT) {
+                member = "{ " + literal(kind.tag()) + ": " + member + " }";
+            } else if (tags.getTypeInclusion() == JsonTypeInfo.As.WRAPPER_ARRAY || !isObject) {
+                member = "[" + literal(kind.tag()) + ", " + member + "]";
+            } else if (provider.findTypeSerializer(kind.type()) == null) {
+                member = "({ " + key(tags.getPropertyName()) + ": " + literal(kind.tag()) + " } & " + member + ")";
+            }
+            members.add(member);
+        }
+        return members.isEmpty() ? "unknown" : String.join(" | ", members);
     }
 
     private String unique(String wanted) {
@@ -251,18 +283,15 @@ public final class Declarations {
         return name.matches("[A-Za-z_$][\\w$]*") && !name.equals("new") ? name : literal(name);
     }
 
-    private String literal(Object value) {
+    private String literal(@Nullable Object value) {
         return new String(JsonTrees.write(contracts.binder().toTree(value), false), US_ASCII);
     }
 
-    private static String orNull(AnnotatedType type) {
-        return type.isAnnotationPresent(Nullable.class) ? " | null" : "";
-    }
-
-    /** A generic type is declared once for each use, such as {@code PageOfMessage}. */
-    private static String label(JavaType type) {
-        String arguments = type.getBindings().getTypeParameters().stream()
-                .map(Declarations::label)
+    /** Names one use of a generic type, such as {@code PageOfMessage}. */
+    private static String label(JavaType type, Nullness nullness) {
+        List<JavaType> parameters = type.getBindings().getTypeParameters();
+        String arguments = IntStream.range(0, parameters.size())
+                .mapToObj(i -> (nullness.part(i).nullable() ? "Nullable" : "") + label(parameters.get(i), nullness.part(i)))
                 .collect(joining("And"));
         return type.getRawClass().getSimpleName().replace("[]", "Array")
                 + (arguments.isEmpty() ? "" : "Of" + arguments);

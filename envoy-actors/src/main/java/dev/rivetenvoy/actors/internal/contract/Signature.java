@@ -92,7 +92,7 @@ public final class Signature {
 
     /** Unless {@code exact}, extra arguments and fields are ignored, so that a listener survives a newer host. */
     public @Nullable Object[] readArguments(List<?> trees, boolean exact) {
-        if (trees.size() < required || (exact && trees.size() > fixed && !method.isVarArgs())) {
+        if (trees.size() < required || (exact && !method.isVarArgs() && hasExtra(trees))) {
             String count = method.isVarArgs()
                     ? "at least " + required
                     : required == fixed ? Integer.toString(fixed) : required + " to " + fixed;
@@ -112,6 +112,16 @@ public final class Signature {
             values[fixed] = rest;
         }
         return values;
+    }
+
+    /** JavaScript passes undefined for an argument that it does not have, and JSON turns that into null. */
+    private boolean hasExtra(List<?> trees) {
+        for (int i = fixed; i < trees.size(); i++) {
+            if (trees.get(i) != null && trees.get(i) != Undefined.VALUE) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public List<@Nullable Object> writeArguments(@Nullable Object[] values) {

@@ -1,12 +1,16 @@
 package dev.rivetenvoy.actors.internal.contract;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectReader;
-import com.fasterxml.jackson.databind.ObjectWriter;
-import dev.rivetenvoy.actors.internal.value.Mappers;
-import java.io.IOException;
+import com.fasterxml.jackson.databind.JavaType;
+import dev.rivetenvoy.actors.internal.value.Binder;
+import dev.rivetenvoy.actors.internal.value.CborReader;
+import dev.rivetenvoy.actors.internal.value.CborWriter;
+import dev.rivetenvoy.actors.internal.value.InvalidValueException;
+import dev.rivetenvoy.actors.internal.value.Probe;
+import dev.rivetenvoy.actors.internal.value.StoredValues;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Date;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** How the values of one type are stored. Thread-safe. */
@@ -14,45 +18,71 @@ public final class StoredForm {
     /** A stored value, and the paths of the stored fields that its type lacks. Writing over it would erase those. */
     public record Decoded(@Nullable Object value, List<String> leftovers) {}
 
-    private final ObjectReader reader;
-    private final Function<@Nullable Object, ObjectWriter> writers;
-    private final int shape;
+    private final StoredValues.Typed stored;
+    private final Binder binder;
+    private final JavaType type;
+    private final TypeRules.Findings findings;
     private final boolean keepsIdentity;
 
-    StoredForm(
-            ObjectReader reader, Function<@Nullable Object, ObjectWriter> writers, int shape, boolean keepsIdentity) {
-        this.reader = reader;
-        this.writers = writers;
-        this.shape = shape;
-        this.keepsIdentity = keepsIdentity;
+    /** An {@code Object} has no type to say what a text or an array stood for, so it is stored as it travels, with tags. */
+    private final boolean untyped;
+
+    StoredForm(StoredValues values, Binder binder, JavaType type, TypeRules.Findings findings) {
+        this.stored = values.typed(type);
+        this.binder = binder;
+        this.type = type;
+        this.findings = findings;
+        this.keepsIdentity = Probe.isScalar(type.getRawClass()) && !type.hasRawClass(Date.class);
+        this.untyped = Binder.isUntyped(type);
     }
 
+    /** @throws IllegalArgumentException if the value would not come back equal */
     public byte[] encode(@Nullable Object value) {
-        try {
-            return writers.apply(value).writeValueAsBytes(value);
-        } catch (JsonProcessingException unfit) {
-            throw new IllegalArgumentException("A " + reader.getValueType().toCanonical() + " cannot be stored", unfit);
+        if (untyped) {
+            return StoredValues.marked(CborWriter.write(binder.toTree(value, type)));
         }
+        byte[] bytes = findings.hasObjects() ? StoredValues.marked(write(value)) : write(value);
+        if (findings.allowsSubclasses()) {
+            List<String> lost = decode(bytes, 0, bytes.length, "A new value").leftovers();
+            if (!lost.isEmpty()) {
+                throw new IllegalArgumentException("A " + type.getRawClass().getSimpleName()
+                        + " cannot be stored: it holds an object of a subclass, and would come back without " + lost
+                        + "; declare a sealed interface of records");
+            }
+        }
+        return bytes;
     }
 
-    /** @param what names the value in the error, which quotes nothing of it */
+    /**
+     * @param what names the value in the error, which quotes none of its content
+     * @throws IllegalStateException naming the place, if the value does not fit the type
+     */
     public Decoded decode(byte[] bytes, int offset, int length, String what) {
-        try {
-            return new Decoded(reader.readValue(bytes, offset, length), List.of());
-        } catch (IOException unfit) {
-            throw new IllegalStateException(what + Mappers.place(unfit) + " does not fit its type "
-                    + reader.getValueType().toCanonical() + " ("
-                    + unfit.getClass().getSimpleName() + "); what is stored has not been changed");
+        int mark = StoredValues.markLength(bytes, offset, length);
+        if (untyped && mark > 0) {
+            try {
+                Object tree = CborReader.read(ByteBuffer.wrap(bytes, offset + mark, length - mark), true);
+                return new Decoded(binder.fromTree(tree, type, true, what), List.of());
+            } catch (InvalidValueException unfit) {
+                throw new IllegalStateException(what + " does not fit its type: " + unfit.getMessage(), unfit);
+            }
         }
+        List<String> leftovers = new ArrayList<>();
+        Object value = stored.read(bytes, offset, length, what, leftovers);
+        return new Decoded(value, List.copyOf(leftovers));
     }
 
     /** Returns a number that changes whenever the type's shape does. */
     public int shape() {
-        return shape;
+        return findings.shape();
     }
 
     /** Returns whether a value is its own snapshot, so that it need not be read back after it is encoded. */
     public boolean keepsIdentity() {
         return keepsIdentity;
+    }
+
+    byte[] write(@Nullable Object value) {
+        return stored.write(value);
     }
 }

@@ -6,56 +6,36 @@ import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.SerializationConfig;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.deser.AbstractDeserializer;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerBase;
-import com.fasterxml.jackson.databind.deser.DefaultDeserializationContext;
 import com.fasterxml.jackson.databind.deser.ValueInstantiator;
-import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
-import com.fasterxml.jackson.databind.jsontype.NamedType;
-import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.net.URI;
-import java.time.Clock;
+import com.fasterxml.jackson.databind.ser.std.BeanSerializerBase;
+import dev.rivetenvoy.actors.internal.value.Mappers;
+import dev.rivetenvoy.actors.internal.value.Probe;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Comparator;
-import java.util.Currency;
 import java.util.Date;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.OptionalDouble;
-import java.util.OptionalInt;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
-/** Checks that a type can travel, or be stored, so that a mistake shows at registration and not at some later call. */
-public final class TypeRules {
-    private static final Set<Class<?>> SCALARS = Set.of(
-            String.class,
-            Boolean.class,
-            Character.class,
-            Byte.class,
-            Short.class,
-            Integer.class,
-            Long.class,
-            Float.class,
-            Double.class,
-            BigInteger.class,
-            BigDecimal.class,
-            UUID.class,
-            URI.class,
-            Locale.class,
-            Currency.class,
-            OptionalInt.class,
-            OptionalLong.class,
-            OptionalDouble.class);
+/** Accepts a type only if its values come back equal, so that a mistake shows at registration and says how to fix it. */
+final class TypeRules {
+    /**
+     * What the check learnt of a type.
+     *
+     * @param shape changes whenever the type's shape does
+     * @param hasObjects whether it holds a record or a class anywhere
+     * @param allowsSubclasses whether it holds a class that can be extended with no tag to say so
+     */
+    record Findings(int shape, boolean hasObjects, boolean allowsSubclasses) {}
 
     private static final Set<Class<?>> UNMODIFIABLE = Set.of(List.class, Set.class, Map.class, Collection.class);
     private static final int MAX_TYPES = 4096;
@@ -64,132 +44,143 @@ public final class TypeRules {
     private final boolean stored;
     private final Set<JavaType> seen = new HashSet<>();
     private final StringBuilder shape = new StringBuilder();
+    private boolean allowsSubclasses;
 
     private TypeRules(ObjectMapper mapper, boolean stored) {
         this.mapper = mapper;
         this.stored = stored;
     }
 
-    /** Throws unless values of the type can be written and read back. */
-    public static void checkTravels(ObjectMapper mapper, JavaType type, String where) {
-        new TypeRules(mapper, false).check(type, where);
+    /** Throws unless values of the type come back equal. */
+    static Findings checkTravels(ObjectMapper mapper, JavaType type, String where) {
+        return new TypeRules(mapper, false).checkAll(type, where);
     }
 
-    /** Throws unless the type can travel and is immutable. Returns text that changes whenever its shape does. */
-    public static String checkStorable(ObjectMapper mapper, JavaType type, String where) {
-        TypeRules rules = new TypeRules(mapper, true);
-        rules.check(type, where);
-        return rules.shape.toString();
+    /** Throws unless values of the type come back equal and are immutable. */
+    static Findings checkStorable(ObjectMapper mapper, JavaType type, String where) {
+        return new TypeRules(mapper, true).checkAll(type, where);
     }
 
-    public static boolean isScalar(Class<?> type) {
-        return type.isPrimitive()
-                || type.isEnum()
-                || SCALARS.contains(type)
-                || (type.getPackageName().equals("java.time") && !type.isArray() && type != Clock.class);
+    static void refuseIf(boolean wrong, String where, JavaType type, String why) {
+        if (wrong) {
+            throw new IllegalArgumentException(
+                    where + " has the type " + type.getRawClass().getSimpleName() + ", which " + why);
+        }
     }
 
-    /** Returns the concrete types that {@code JsonSubTypes} names, if the type has {@code JsonTypeInfo}. */
-    public static List<NamedType> subtypes(ObjectMapper mapper, JavaType type) {
-        SerializationConfig config = mapper.getSerializationConfig();
-        return mapper
-                .getSubtypeResolver()
-                .collectAndResolveSubtypesByClass(
-                        config, config.introspectClassAnnotations(type).getClassInfo())
-                .stream()
-                .filter(named -> !Modifier.isAbstract(named.getType().getModifiers())
-                        && type.isTypeOrSuperTypeOf(named.getType()))
-                .sorted(Comparator.comparing(named -> named.getType().getName()))
-                .toList();
+    private Findings checkAll(JavaType type, String where) {
+        check(type, where, null);
+        return new Findings(shape.toString().hashCode(), !seen.isEmpty(), allowsSubclasses);
     }
 
-    private void check(JavaType type, String where) {
+    /** @param field the field that holds the type, whose annotations reach into its containers */
+    private void check(JavaType type, String where, ClassRules.@Nullable Field field) {
         Class<?> raw = type.getRawClass();
         shape.append(raw.getSimpleName())
                 .append(raw.isEnum() ? Arrays.toString(raw.getEnumConstants()) : "")
                 .append(';');
-        if (isScalar(raw) || !seen.add(type)) {
-            return;
-        }
-        refuseIf(seen.size() > MAX_TYPES, where, type, "is made of too many types");
-        boolean open =
-                raw == Object.class || raw == Date.class || raw == Number.class || JsonNode.class.isAssignableFrom(raw);
+        boolean isOpen = raw == Object.class || raw == Number.class || JsonNode.class.isAssignableFrom(raw);
         refuseIf(
-                stored && (open || (type.isContainerType() && !UNMODIFIABLE.contains(raw))),
+                AtomicReference.class.isAssignableFrom(raw)
+                        || (stored
+                                && (isOpen || raw == Date.class || (type.isContainerType() && !UNMODIFIABLE.contains(raw)))),
                 where,
                 type,
                 "is mutable, so a change made in place would be lost; use a record, List, Set, Map, text, number or time");
-        if (type.isMapLikeType()) {
-            refuseIf(
-                    !isScalar(type.getKeyType().getRawClass())
-                            && !type.getKeyType().isJavaLangObject(),
-                    where,
-                    type,
-                    "has keys that are not text, numbers, enums or times");
-        }
-        if (type.isContainerType() || type.isReferenceType()) {
-            check(type.getContentType(), where);
-        } else if (!open) {
-            checkClass(type, where);
-        }
-    }
-
-    private void checkClass(JavaType type, String where) {
-        Class<?> raw = type.getRawClass();
-        refuseIf(raw.getName().startsWith("java."), where, type, "is not data that a client could send or read");
-        BeanDescription description = mapper.getSerializationConfig().introspect(type);
-        JsonTypeInfo typing = description.getClassAnnotations().get(JsonTypeInfo.class);
         refuseIf(
-                typing != null
-                        && (typing.use() == JsonTypeInfo.Id.CLASS || typing.use() == JsonTypeInfo.Id.MINIMAL_CLASS),
+                raw == Number.class || (raw == Object.class && field != null),
                 where,
                 type,
-                "would let a message choose a Java class; use JsonTypeInfo.Id.NAME");
-        for (Class<?> level = raw; stored && level != null; level = level.getSuperclass()) {
-            for (Field field : level.getDeclaredFields()) {
-                refuseIf(
-                        (field.getModifiers() & (Modifier.FINAL | Modifier.STATIC | Modifier.TRANSIENT)) == 0,
-                        where,
-                        type,
-                        "is mutable (its field " + field.getName()
-                                + " is not final), so a change made in place would be lost; use a record");
-            }
-        }
-        JsonDeserializer<?> reader = deserializer(type, where);
-        if (reader instanceof AbstractDeserializer) {
-            List<NamedType> subtypes = subtypes(mapper, type);
-            refuseIf(
-                    typing == null || subtypes.isEmpty(),
-                    where,
-                    type,
-                    "is abstract; name its kinds with @JsonTypeInfo(use = NAME) and @JsonSubTypes");
-            subtypes.forEach(
-                    subtype -> check(mapper.getTypeFactory().constructSpecializedType(type, subtype.getType()), where));
-        } else if (reader instanceof BeanDeserializerBase bean) {
-            ValueInstantiator maker = bean.getValueInstantiator();
-            refuseIf(!maker.canInstantiate(), where, type, "has no constructor that Jackson can use; make it a record");
-            for (BeanPropertyDefinition property : description.findProperties()) {
-                shape.append(property.getName()).append(':');
-                check(property.getPrimaryType(), where + "." + property.getName());
-            }
-        }
-    }
-
-    private JsonDeserializer<?> deserializer(JavaType type, String where) {
+                "does not say what class to read a value as; use the real type, a sealed interface of records, or JsonNode");
         try {
-            return ((DefaultDeserializationContext) mapper.getDeserializationContext())
-                    .createDummyInstance(mapper.getDeserializationConfig())
-                    .findNonContextualValueDeserializer(type);
+            if (Probe.isScalar(raw)) {
+                checkScalar(type, where, field);
+            } else if (type.isContainerType() || type.isReferenceType()) {
+                checkContainer(type, where, field);
+            } else if (!isOpen && raw != Void.class && seen.add(type)) {
+                refuseIf(seen.size() > MAX_TYPES, where, type, "is made of too many types");
+                checkClass(type, where);
+            }
         } catch (JsonMappingException unusable) {
             throw new IllegalArgumentException(
-                    where + " cannot be read by Jackson: " + unusable.getOriginalMessage(), unusable);
+                    where + " cannot be mapped by Jackson: " + unusable.getOriginalMessage(), unusable);
         }
     }
 
-    private static void refuseIf(boolean wrong, String where, JavaType type, String why) {
-        if (wrong) {
-            throw new IllegalArgumentException(
-                    where + " has the type " + type.getRawClass().getSimpleName() + ", which " + why);
+    private void checkScalar(JavaType type, String where, ClassRules.@Nullable Field field) {
+        // A deserializer of the application's own may accept only the values that the application makes.
+        boolean isCustom = field != null && field.written().getAnnotation(JsonDeserialize.class) != null;
+        refuseIf(
+                !isCustom
+                        && !(field == null
+                                ? Probe.survives(mapper, type, null, null)
+                                : Probe.survives(mapper, type, field.written(), field.read())),
+                where,
+                type,
+                "does not come back equal with its Jackson annotations or the mapper's settings; remove the @JsonFormat,"
+                        + " serializer or setting, or make it keep the whole value");
+    }
+
+    private void checkContainer(JavaType type, String where, ClassRules.@Nullable Field field)
+            throws JsonMappingException {
+        JavaType content = type.getContentType();
+        refuseIf(
+                type.hasRawClass(Optional.class) && content.getRawClass().getName().startsWith("java.util.Optional"),
+                where,
+                type,
+                "holds another Optional, and the two empty cases would look the same; use one, or a sealed interface");
+        if (type.isMapLikeType() && !(type.getKeyType().isJavaLangObject() && content.isJavaLangObject())) {
+            JavaType key = type.getKeyType();
+            shape.append(key.getRawClass().getSimpleName()).append('>');
+            refuseIf(
+                    !Probe.isScalar(key.getRawClass()) || !Probe.survivesAsKey(mapper, key),
+                    where,
+                    type,
+                    "has keys that do not come back equal from text; use text, numbers, enums or java.time types");
+            check(key, where, null);
+        }
+        check(content, where, field);
+        ClassRules.checkContainer(mapper, type, where);
+    }
+
+    private void checkClass(JavaType type, String where) throws JsonMappingException {
+        refuseIf(
+                type.getRawClass().getName().startsWith("java."),
+                where,
+                type,
+                "is not data that a client could send or read; use a record, List, Set, Map, text, number or time");
+        BeanDescription description = mapper.getSerializationConfig().introspect(type);
+        JsonTypeInfo typing = description.getClassAnnotations().get(JsonTypeInfo.class);
+        ClassRules.checkTyping(typing, type, where);
+        if (stored) {
+            ClassRules.checkImmutable(type, where);
+        }
+        JsonDeserializer<?> reader = Mappers.deserializer(mapper, type);
+        if (reader instanceof AbstractDeserializer) {
+            for (Kinds.Kind kind : Kinds.checked(mapper, type, where)) {
+                shape.append(kind.tag()).append('=');
+                check(kind.type(), where, null);
+            }
+        } else if (reader instanceof BeanDeserializerBase bean) {
+            JsonSerializer<?> writer = mapper.getSerializerProviderInstance().findValueSerializer(type);
+            ValueInstantiator maker = bean.getValueInstantiator();
+            if (description.findJsonValueAccessor() != null) {
+                refuseIf(
+                        !ClassRules.takesOneValue(maker),
+                        where,
+                        type,
+                        "is written by @JsonValue and cannot be read back; add a @JsonCreator that takes that value");
+                check(description.findJsonValueAccessor().getType(), where, null);
+            } else if (writer instanceof BeanSerializerBase fields) {
+                allowsSubclasses |= !type.isFinal() && typing == null;
+                for (ClassRules.Field field : ClassRules.fields(description, fields, bean, where)) {
+                    shape.append(field.written().getName()).append(':');
+                    check(field.read().getType(), where + "." + field.written().getName(), field);
+                }
+            } else {
+                refuseIf(!maker.canInstantiate(), where, type, "has a serializer and no deserializer; add one");
+                ClassRules.checkNothingHidden(description, writer, where);
+            }
         }
     }
 }

@@ -6,6 +6,8 @@ import dev.rivetenvoy.actors.Undefined;
 import java.math.BigInteger;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.CodingErrorAction;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -22,21 +24,19 @@ public final class CborReader {
     private static final int BREAK = 0xFF;
 
     private final ByteBuffer in;
-    private final boolean tagged;
 
-    private CborReader(ByteBuffer in, boolean tagged) {
+    private CborReader(ByteBuffer in) {
         this.in = in;
-        this.tagged = tagged;
     }
 
     /** Reads all that remains of a heap buffer. With {@code tagged}, pairs that begin with $ are resolved. */
     public static @Nullable Object read(ByteBuffer in, boolean tagged) {
         try {
-            Object value = new CborReader(in, tagged).value(0);
+            Object value = new CborReader(in).value(0);
             if (in.hasRemaining()) {
                 throw InvalidValueException.undecodable("bytes follow its end");
             }
-            return value;
+            return tagged ? ValueTags.resolve(value) : value;
         } catch (BufferUnderflowException cutShort) {
             throw InvalidValueException.undecodable("it is cut short");
         }
@@ -50,10 +50,7 @@ public final class CborReader {
             case 1 -> info == 27 ? unsigned(in.getLong()).not() : (Object) ~argument(info);
             case 2 -> bytes(length(info));
             case 3 -> text(length(info));
-            case 4 -> {
-                List<@Nullable Object> array = array(info, depth);
-                yield tagged ? ValueTags.resolve(array) : array;
-            }
+            case 4 -> array(info, depth);
             case 5 -> entries(new LinkedHashMap<>(), info, depth);
             case 6 -> withTag(argument(info), ValueTags.deeper(depth));
             default -> simple(info);
@@ -92,7 +89,7 @@ public final class CborReader {
         Object content = value(depth);
         try {
             if (tag == 0 && content instanceof String time) {
-                return OffsetDateTime.parse(time).toInstant();
+                return Instant.parse(time);
             } else if (tag == 1 && content instanceof Number seconds && Math.abs(seconds.doubleValue()) < 1e13) {
                 return Instant.ofEpochMilli(Math.round(seconds.doubleValue() * 1000));
             } else if ((tag == 2 || tag == 3)
@@ -166,8 +163,27 @@ public final class CborReader {
     @SuppressWarnings("ByteBufferBackingArray") // The buffer wraps a message's array.
     private String text(int length) {
         String text = new String(in.array(), in.arrayOffset() + in.position(), length, UTF_8);
+        if (text.indexOf('\uFFFD') >= 0) {
+            text = marked(in.slice(in.position(), length));
+        }
         in.position(in.position() + length);
         return text;
+    }
+
+    /**
+     * Malformed UTF-8 is how the client sends half of a surrogate pair. It is read as such a half, so that only the call
+     * that holds it is refused, by the argument's name, and not the whole connection.
+     */
+    private static String marked(ByteBuffer utf8) {
+        try {
+            return UTF_8.newDecoder()
+                    .onMalformedInput(CodingErrorAction.REPLACE)
+                    .replaceWith("\uD800")
+                    .decode(utf8)
+                    .toString();
+        } catch (CharacterCodingException impossible) {
+            throw new AssertionError(impossible);
+        }
     }
 
     private static BigInteger unsigned(long bits) {

@@ -3,6 +3,7 @@ package dev.rivetenvoy.actors.internal.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivetenvoy.protocol.BareWriter;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,8 @@ public final class CborWriter {
         } else if (value instanceof Double || (value instanceof Long number && ValueTags.isSafe(number))) {
             // An integer of eight bytes would become a BigInt.
             out.u8(0xFB).i64(Long.reverseBytes(Double.doubleToLongBits(((Number) value).doubleValue())));
+        } else if (value instanceof BigDecimal decimal) {
+            value(decimal.toString());
         } else if (value instanceof Boolean flag) {
             out.u8(flag ? 0xF5 : 0xF4);
         } else if (value instanceof byte[] bytes) {

@@ -6,24 +6,39 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.databind.util.TokenBuffer;
-import dev.rivetenvoy.actors.Undefined;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.math.BigInteger;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
+import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes trees as JSON. */
 public final class JsonTrees {
-    private static final JsonFactory JSON = new JsonFactory();
+    /** A double holds every decimal of this many digits. */
+    private static final int EXACT_DIGITS = 15;
+
+    /** The message's size is bounded already, so its texts need no bound of their own. */
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .maxNameLength(Integer.MAX_VALUE)
+                    .maxNumberLength(ValueTags.MAX_DIGITS)
+                    .build())
+            .build();
+
+    /** A caller that is not JavaScript may write more digits than a double holds. They are kept for a BigDecimal. */
+    private static final Trees.Dialect TEXT = new Trees.Dialect() {
+        @Override
+        public Object number(JsonParser in) throws IOException {
+            if (in.hasToken(JsonToken.VALUE_NUMBER_INT) && in.getNumberType() != JsonParser.NumberType.BIG_INTEGER) {
+                return in.getLongValue();
+            }
+            return in.getTextLength() <= EXACT_DIGITS
+                    ? ValueTags.number(in.getDoubleValue())
+                    : ValueTags.number(new BigDecimal(in.getText()));
+        }
+    };
 
     private JsonTrees() {}
 
@@ -33,12 +48,12 @@ public final class JsonTrees {
             if (parser.nextToken() == null) {
                 throw InvalidValueException.undecodable("it is empty");
             }
-            Object tree = read(parser, tagged ? ValueTags::resolve : array -> array, 0);
+            Object tree = Trees.read(parser, TEXT, 0);
             if (parser.nextToken() != null) {
                 throw InvalidValueException.undecodable("text follows its end");
             }
-            return tree;
-        } catch (IOException malformed) {
+            return tagged ? ValueTags.resolve(tree) : tree;
+        } catch (IOException | NumberFormatException malformed) {
             JsonLocation at = malformed instanceof JsonProcessingException syntax ? syntax.getLocation() : null;
             throw InvalidValueException.undecodable("it is not JSON"
                     + (at == null ? "" : ", at line " + at.getLineNr() + ", column " + at.getColumnNr()));
@@ -52,84 +67,10 @@ public final class JsonTrees {
             if (!tagged) {
                 out.setHighestNonEscapedChar(0x7E);
             }
-            write(out, tree, tagged);
+            Trees.write(out, tree, tagged);
         } catch (IOException tooDeep) {
             throw new UncheckedIOException(tooDeep);
         }
         return bytes.toByteArray();
-    }
-
-    /** Reads the value that the parser is at. {@code arrays} says what each array stands for. */
-    static @Nullable Object read(JsonParser in, Function<List<@Nullable Object>, @Nullable Object> arrays, int depth)
-            throws IOException {
-        return switch (in.currentToken()) {
-            case START_ARRAY -> {
-                List<@Nullable Object> items = new ArrayList<>();
-                while (in.nextToken() != JsonToken.END_ARRAY) {
-                    items.add(read(in, arrays, ValueTags.deeper(depth)));
-                }
-                yield arrays.apply(items);
-            }
-            case START_OBJECT -> {
-                Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-                for (String name; (name = in.nextFieldName()) != null; ) {
-                    in.nextToken();
-                    fields.put(name, read(in, arrays, ValueTags.deeper(depth)));
-                }
-                yield fields;
-            }
-            case VALUE_STRING -> in.getText();
-            case VALUE_NUMBER_INT ->
-                in.getNumberType() == JsonParser.NumberType.BIG_INTEGER
-                        ? (Object) in.getDoubleValue()
-                        : (Object) in.getLongValue();
-            // By its digits, so that the float 0.1 stays 0.1.
-            case VALUE_NUMBER_FLOAT ->
-                ValueTags.number(
-                        in.getNumberValue() instanceof Float real
-                                ? Double.parseDouble(real.toString())
-                                : in.getDoubleValue());
-            case VALUE_TRUE -> true;
-            case VALUE_FALSE -> false;
-            case VALUE_EMBEDDED_OBJECT -> in.getEmbeddedObject();
-            default -> null;
-        };
-    }
-
-    /** Untagged, this is also how a tree reaches Jackson's deserializers. */
-    static void write(JsonGenerator out, @Nullable Object value, boolean tagged) throws IOException {
-        if (value == null || (value == Undefined.VALUE && !tagged)) {
-            out.writeNull();
-        } else if (value instanceof String || value instanceof Instant) {
-            out.writeString(value.toString());
-        } else if (value instanceof Long number && (!tagged || ValueTags.isSafe(number))) {
-            out.writeNumber(number);
-        } else if (value instanceof Double number) {
-            // As JSON.stringify does.
-            if (Double.isFinite(number) || out instanceof TokenBuffer) {
-                out.writeNumber(number);
-            } else {
-                out.writeNull();
-            }
-        } else if (value instanceof Boolean flag) {
-            out.writeBoolean(flag);
-        } else if (value instanceof Map<?, ?> map) {
-            out.writeStartObject();
-            for (Map.Entry<?, ?> entry : map.entrySet()) {
-                out.writeFieldName(String.valueOf(entry.getKey()));
-                write(out, entry.getValue(), tagged);
-            }
-            out.writeEndObject();
-        } else if (value instanceof BigInteger number && !tagged) {
-            out.writeNumber(number);
-        } else if (value instanceof byte[] bytes && !tagged) {
-            out.writeBinary(bytes);
-        } else {
-            out.writeStartArray();
-            for (Object item : tagged ? ValueTags.toArray(value) : (Collection<?>) value) {
-                write(out, item, tagged);
-            }
-            out.writeEndArray();
-        }
     }
 }

@@ -2,23 +2,20 @@ package dev.rivetenvoy.actors.internal.value;
 
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.databind.BeanDescription;
-import com.fasterxml.jackson.databind.DeserializationConfig;
-import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.cfg.CoercionAction;
 import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
-import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
-import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
+import com.fasterxml.jackson.databind.deser.AbstractDeserializer;
+import com.fasterxml.jackson.databind.deser.DefaultDeserializationContext;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.jsontype.BasicPolymorphicTypeValidator;
 import com.fasterxml.jackson.databind.module.SimpleModule;
@@ -26,28 +23,85 @@ import com.fasterxml.jackson.databind.type.LogicalType;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.IOException;
-import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
-import java.time.Instant;
+import java.util.LinkedHashSet;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the Jackson mappers for the wire and for storage. Neither coerces, and neither lets data choose a class. */
+/**
+ * The one mapping between Java and values. The wire and storage each get a Jackson mapper from here, and differ only in
+ * how they spell a few scalars. Neither coerces, and neither lets data choose a class.
+ */
 public final class Mappers {
+    /** A serializer, as a lambda. */
+    interface Writing<T> {
+        void write(T value, JsonGenerator out, SerializerProvider provider) throws IOException;
+    }
+
     private Mappers() {}
 
-    /** The application's configuration comes last, so that its serializers win. */
-    public static JsonMapper create(
-            com.fasterxml.jackson.databind.Module purpose, @Nullable Consumer<JsonMapper.Builder> application) {
+    static JsonMapper create(SimpleModule spelling, @Nullable Consumer<JsonMapper.Builder> application) {
+        Lazy<JsonMapper> plain = new Lazy<>(() -> plain(spelling, application));
+        return builder(spelling, application)
+                .accessorNaming(new DataClasses.ComponentsOnly())
+                .defaultPropertyInclusion(DataClasses.EVERY_FIELD)
+                .addModule(new DataClasses(sealed -> isAbstractTo(plain.get(), sealed)))
+                .build();
+    }
+
+    /** Returns a mapper that keeps Jackson's own idea of what an object's fields are. */
+    static JsonMapper plain(SimpleModule spelling, @Nullable Consumer<JsonMapper.Builder> application) {
+        return builder(spelling, application).build();
+    }
+
+    static <T> void add(SimpleModule module, Class<? extends T> type, Writing<T> writing) {
+        module.addSerializer(type, new JsonSerializer<T>() {
+            @Override
+            public void serialize(T value, JsonGenerator out, SerializerProvider provider) throws IOException {
+                writing.write(value, out, provider);
+            }
+        });
+    }
+
+    /** Returns the deserializer that the mapper has for a type. */
+    public static JsonDeserializer<?> deserializer(ObjectMapper mapper, JavaType type) throws JsonMappingException {
+        return ((DefaultDeserializationContext) mapper.getDeserializationContext())
+                .createDummyInstance(mapper.getDeserializationConfig())
+                .findNonContextualValueDeserializer(type);
+    }
+
+    /** Returns where in a value Jackson failed, such as {@code .items[2].name}. Its own message would quote data. */
+    static String place(Exception failure) {
+        return failure instanceof JsonMappingException mapping
+                ? mapping.getPath().stream()
+                        .map(step ->
+                                step.getFieldName() == null ? "[" + step.getIndex() + "]" : "." + step.getFieldName())
+                        .collect(joining())
+                : "";
+    }
+
+    private static boolean isAbstractTo(JsonMapper mapper, Class<?> type) {
+        try {
+            return deserializer(mapper, mapper.constructType(type)) instanceof AbstractDeserializer;
+        } catch (JsonMappingException reportedWhenTheTypeIsChecked) {
+            return false;
+        }
+    }
+
+    /** The application's configuration follows ours, so that its serializers win. */
+    private static JsonMapper.Builder builder(
+            SimpleModule spelling, @Nullable Consumer<JsonMapper.Builder> application) {
         JsonMapper.Builder builder = JsonMapper.builder()
                 .addModules(
                         new Jdk8Module(),
                         new JavaTimeModule(),
-                        new SimpleModule("strict").setDeserializerModifier(new NoGuessing()),
-                        purpose)
-                .disable(MapperFeature.ALLOW_COERCION_OF_SCALARS)
+                        Times.module(),
+                        new SimpleModule("strict")
+                                .setDeserializerModifier(new NoGuessing())
+                                .addAbstractTypeMapping(Set.class, LinkedHashSet.class),
+                        spelling)
+                .disable(MapperFeature.ALLOW_COERCION_OF_SCALARS, MapperFeature.USE_GETTERS_AS_SETTERS)
                 .disable(
                         DeserializationFeature.ACCEPT_FLOAT_AS_INT,
                         DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
@@ -58,6 +112,7 @@ public final class Mappers {
                         SerializationFeature.WRITE_DATES_AS_TIMESTAMPS,
                         SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS,
                         SerializationFeature.FAIL_ON_EMPTY_BEANS)
+                .enable(SerializationFeature.WRITE_DATES_WITH_ZONE_ID)
                 .withCoercionConfig(
                         LogicalType.Float,
                         numbers -> numbers.setCoercion(CoercionInputShape.Integer, CoercionAction.TryConvert))
@@ -75,86 +130,6 @@ public final class Mappers {
         }
         return builder.deactivateDefaultTyping()
                 .polymorphicTypeValidator(
-                        BasicPolymorphicTypeValidator.builder().build())
-                .build();
-    }
-
-    /** The declared type tells Jackson what a collection's items or a record's type arguments are, and the value's class the rest. */
-    public static ObjectWriter writer(ObjectMapper mapper, JavaType declared, Object value) {
-        if (declared.isContainerType() || declared.isReferenceType()) {
-            return mapper.writerFor(declared);
-        }
-        return declared.getBindings().isEmpty()
-                ? mapper.writer()
-                : mapper.writerFor(mapper.getTypeFactory().constructSpecializedType(declared, value.getClass()));
-    }
-
-    /** Returns where in a value Jackson failed, such as {@code .items[2].name}. Its own message would name classes and quote data. */
-    public static String place(Exception failure) {
-        return failure instanceof JsonMappingException mapping
-                ? mapping.getPath().stream()
-                        .map(step ->
-                                step.getFieldName() == null ? "[" + step.getIndex() + "]" : "." + step.getFieldName())
-                        .collect(joining())
-                : "";
-    }
-
-    private static final class NoGuessing extends BeanDeserializerModifier {
-        private static final long serialVersionUID = 1L;
-
-        @Override
-        public JsonDeserializer<?> modifyDeserializer(
-                DeserializationConfig config, BeanDescription description, JsonDeserializer<?> standard) {
-            Class<?> type = description.getBeanClass();
-            boolean isTime = standard.getClass().getPackageName().startsWith(JavaTimeModule.class.getPackageName());
-            Class<?> boxed = MethodType.methodType(type).wrap().returnType();
-            return isTime
-                            || Set.of(Byte.class, Float.class, Double.class, UUID.class, String.class)
-                                    .contains(boxed)
-                    ? new Checked(standard, isTime ? Instant.class : boxed)
-                    : standard;
-        }
-    }
-
-    /** Jackson would read JavaScript's milliseconds as seconds, 200 as the byte -56, "NaN" as a number, and bytes as text. */
-    private static final class Checked extends DelegatingDeserializer {
-        private static final long serialVersionUID = 1L;
-        private final Class<?> kind;
-
-        Checked(JsonDeserializer<?> standard, Class<?> kind) {
-            super(standard);
-            this.kind = kind;
-        }
-
-        @Override
-        protected JsonDeserializer<?> newDelegatingInstance(JsonDeserializer<?> standard) {
-            return new Checked(standard, kind);
-        }
-
-        @Override
-        public Object deserialize(JsonParser in, DeserializationContext context) throws IOException {
-            return fits(in) ? super.deserialize(in, context) : context.handleUnexpectedToken(handledType(), in);
-        }
-
-        private boolean fits(JsonParser in) throws IOException {
-            boolean isText = in.hasToken(JsonToken.VALUE_STRING);
-            if (kind == String.class) {
-                return isText;
-            }
-            // Storage holds a UUID as bytes.
-            if (kind == UUID.class) {
-                return !isText || !in.getText().isBlank();
-            }
-            if (kind == Instant.class) {
-                return isText && !in.getText().matches("\\s*|-?[\\d.]{5,}");
-            }
-            if (!in.currentToken().isNumeric()) {
-                return false;
-            }
-            double number = in.getDoubleValue();
-            return kind == Byte.class
-                    ? number <= Byte.MAX_VALUE
-                    : kind == Double.class || Float.isInfinite((float) number) == Double.isInfinite(number);
-        }
+                        BasicPolymorphicTypeValidator.builder().build());
     }
 }

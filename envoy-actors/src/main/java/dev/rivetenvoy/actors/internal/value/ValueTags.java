@@ -2,6 +2,10 @@ package dev.rivetenvoy.actors.internal.value;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
+import java.math.BigDecimal;
+import java.util.Collection;
+import java.util.Map;
 import dev.rivetenvoy.actors.Undefined;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -24,16 +28,38 @@ final class ValueTags {
 
     private ValueTags() {}
 
-    /** Returns what a freshly read array stands for. */
-    static @Nullable Object resolve(List<@Nullable Object> array) {
-        if (!isPair(array)) {
-            return array;
+    /** A set's items. The client never takes them for a pair, whatever the first begins with. */
+    private record Items(List<?> items) {}
+
+    /** Returns what a freshly read tree stands for. Its lists and objects are changed in place. */
+    @SuppressWarnings("unchecked") // The readers make collections that take any item.
+    static @Nullable Object resolve(@Nullable Object tree) {
+        if (tree instanceof List<?> array) {
+            if (isPair(array)) {
+                return resolvePair((String) requireNonNull(array.get(0)), array.get(1));
+            }
+            ((List<@Nullable Object>) array).replaceAll(ValueTags::resolve);
+        } else if (tree instanceof Set<?> items) {
+            return resolveSet(items);
+        } else if (tree instanceof JsMap map) {
+            JsMap resolved = new JsMap();
+            map.forEach((key, item) -> resolved.put(resolve(key), resolve(item)));
+            return resolved;
+        } else if (tree instanceof Map<?, ?> fields) {
+            ((Map<?, @Nullable Object>) fields).replaceAll((name, item) -> resolve(item));
         }
-        String tag = (String) requireNonNull(array.get(0));
-        Object content = array.get(1);
+        return tree;
+    }
+
+    private static Set<?> resolveSet(Collection<?> items) {
+        Set<@Nullable Object> set = new LinkedHashSet<>();
+        items.forEach(item -> set.add(resolve(item)));
+        return set;
+    }
+
+    private static Object resolvePair(String tag, @Nullable Object content) {
         if (tag.startsWith("$$")) {
-            array.set(0, tag.substring(1));
-            return array;
+            return new ArrayList<>(Arrays.asList(tag.substring(1), resolve(content)));
         }
         try {
             if (tag.equals("$Undefined")) {
@@ -43,7 +69,7 @@ final class ValueTags {
             } else if ((tag.equals("$Uint8Array") || tag.equals("$ArrayBuffer")) && content instanceof String base64) {
                 return Base64.getDecoder().decode(base64);
             } else if (tag.equals("$Set") && content instanceof List<?> items) {
-                return new LinkedHashSet<>(items);
+                return resolveSet(items);
             }
         } catch (IllegalArgumentException malformed) {
             throw InvalidValueException.undecodable("a " + tag + " is malformed");
@@ -57,7 +83,9 @@ final class ValueTags {
         if (value instanceof List<?> list) {
             return isPair(list) ? Arrays.asList("$" + list.get(0), list.get(1)) : list;
         } else if (value instanceof Set<?> set) {
-            return List.of("$Set", new ArrayList<>(set));
+            return List.of("$Set", new Items(new ArrayList<>(set)));
+        } else if (value instanceof Items ofSet) {
+            return ofSet.items();
         } else if (value instanceof byte[] bytes) {
             return List.of("$Uint8Array", Base64.getEncoder().encodeToString(bytes));
         }
@@ -68,6 +96,18 @@ final class ValueTags {
     static Object number(double value) {
         long whole = (long) value;
         return isSafe(whole) && Double.compare((double) whole, value) == 0 ? (Object) whole : (Object) value;
+    }
+
+    /** Returns a decimal as JavaScript's number if that prints as the same digits, and otherwise as it is. */
+    static Object number(BigDecimal value) {
+        double near = value.doubleValue();
+        return Double.isFinite(near) && new BigDecimal(NumberOutput.toString(near, true)).compareTo(value) == 0
+                ? number(near)
+                : value;
+    }
+
+    static boolean isBigInt(Number value) {
+        return value instanceof BigInteger || (value instanceof Long whole && !isSafe(whole));
     }
 
     static boolean isSafe(long value) {

@@ -1,0 +1,51 @@
+package dev.rivetenvoy.actors.internal.value;
+
+import com.fasterxml.jackson.core.exc.InputCoercionException;
+import com.fasterxml.jackson.databind.exc.InvalidTypeIdException;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import java.io.IOException;
+import java.lang.invoke.MethodType;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Date;
+import java.util.Locale;
+import java.util.UUID;
+
+/** Says why a value does not fit its type. Jackson's own messages would name classes and quote data. */
+final class Mismatches {
+    private Mismatches() {}
+
+    static String why(IOException unfit) {
+        if (unfit instanceof UnrecognizedPropertyException) {
+            return "is not a known field";
+        } else if (unfit instanceof InvalidTypeIdException) {
+            return "names no known kind";
+        } else if (unfit instanceof MismatchedInputException mismatch && mismatch.getTargetType() != null) {
+            return "must be " + describe(mismatch.getTargetType());
+        }
+        boolean overflow = unfit instanceof InputCoercionException
+                || unfit.getCause() instanceof InputCoercionException;
+        return overflow ? "is out of range" : "is not valid";
+    }
+
+    private static String describe(Class<?> declared) {
+        Class<?> type = MethodType.methodType(declared).wrap().returnType();
+        if (type.isEnum()) {
+            return "one of " + Arrays.toString(type.getEnumConstants());
+        } else if (Number.class.isAssignableFrom(type)) {
+            return type == Double.class || type == Float.class || type == BigDecimal.class
+                    ? "a number"
+                    : "a whole number that fits " + type.getSimpleName();
+        } else if (type == String.class || type == Boolean.class || type == UUID.class || type == Character.class) {
+            return "a " + type.getSimpleName().toLowerCase(Locale.ROOT);
+        } else if (type.getPackageName().equals("java.time") || type == Date.class) {
+            return "an ISO 8601 " + type.getSimpleName();
+        }
+        return type == byte[].class
+                ? "bytes"
+                : type.isArray() || Collection.class.isAssignableFrom(type) ? "an array" : "an object";
+    }
+
+}
