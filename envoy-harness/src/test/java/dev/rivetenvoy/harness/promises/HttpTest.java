@@ -81,6 +81,14 @@ class HttpTest {
     }
 
     @Test
+    void aJsonBodyMayBeOneTextAsLongAsTheBoundAllows() {
+        RemoteActor actor = stage.serve((context, request) ->
+                Response.json(request.json(Rename.class).to().length()));
+        assertThat(actor.post("/", "{\"to\":\"" + "x".repeat(20_500_000) + "\"}").body())
+                .isEqualTo("20500000");
+    }
+
+    @Test
     void headAnd204And304SendNoBody() {
         RemoteActor actor = stage.serve((context, request) -> Response.text("body")
                 .withStatus(Integer.parseInt(request.segments().get(0))));

@@ -18,6 +18,9 @@ import com.fasterxml.jackson.databind.introspect.DefaultAccessorNamingStrategy;
 import com.fasterxml.jackson.databind.introspect.NopAnnotationIntrospector;
 import com.fasterxml.jackson.databind.jsontype.NamedType;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.jsontype.TypeResolverBuilder;
+import com.fasterxml.jackson.databind.jsontype.impl.StdTypeResolverBuilder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
@@ -107,10 +110,9 @@ final class DataClasses extends SimpleModule {
         }
 
         @Override
-        public JsonTypeInfo.@Nullable Value findPolymorphicTypeInfo(MapperConfig<?> config, Annotated type) {
+        public @Nullable TypeResolverBuilder<?> findTypeResolver(MapperConfig<?> config, AnnotatedClass type, JavaType base) {
             return isSealed(type) && needsTag.test(type.getRawType())
-                    ? JsonTypeInfo.Value.construct(
-                            JsonTypeInfo.Id.SIMPLE_NAME, JsonTypeInfo.As.PROPERTY, "type", null, false, null)
+                    ? new StdTypeResolverBuilder().init(JsonTypeInfo.Id.SIMPLE_NAME, null).inclusion(JsonTypeInfo.As.PROPERTY).typeProperty("type")
                     : null;
         }
 
