@@ -26,6 +26,11 @@ public final class Node {
         return finish(new ProcessBuilder(command));
     }
 
+    /** Checks a TypeScript file in the folder of the packages, strictly. */
+    public static Map.Entry<Integer, String> typeCheck(String file) throws IOException, InterruptedException {
+        return run("npx", "tsc", "--noEmit", "--strict", "--target", "es2022", "--module", "preserve", "--types", "", file);
+    }
+
     /** Starts the official SDK's host. */
     public static Process peer(LocalEngine engine, String pool) throws IOException, InterruptedException {
         install();

@@ -276,22 +276,9 @@ class CallerTest {
         TypeScript.main(new String[] {
             Node.FOLDER.resolve("actors.d.ts").toString(), Room.class.getName(), Ledger.class.getName()
         });
-        String[] tsc = {
-            "npx",
-            "tsc",
-            "--noEmit",
-            "--strict",
-            "--target",
-            "es2022",
-            "--module",
-            "preserve",
-            "--types",
-            "",
-            "caller.ts"
-        };
         Files.writeString(Node.FOLDER.resolve("caller.ts"), caller.formatted("\"hi\""));
-        assertThat(Node.run(tsc)).isEqualTo(Map.entry(0, ""));
+        assertThat(Node.typeCheck("caller.ts")).isEqualTo(Map.entry(0, ""));
         Files.writeString(Node.FOLDER.resolve("caller.ts"), caller.formatted("42"));
-        assertThat(Node.run(tsc).getValue()).contains("'number' is not assignable to parameter of type 'string'");
+        assertThat(Node.typeCheck("caller.ts").getValue()).contains("'number' is not assignable to parameter of type 'string'");
     }
 }

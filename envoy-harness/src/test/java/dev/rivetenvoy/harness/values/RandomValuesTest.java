@@ -69,14 +69,14 @@ class RandomValuesTest {
     private static final String SCRIPT = """
             import assert from "node:assert/strict";
             import { createClient } from "rivetkit/client";
-            const [endpoint, token, id] = process.argv.slice(2);
+            const [endpoint, token, namespace] = process.argv.slice(2);
             const cases = [%s];
             const big = (value) => value;
             for (const encoding of ["json", "cbor", "bare"]) {
               // In json the client gets a date as text, and can send a set only as an array.
               const date = (text) => (encoding === "json" ? text : new Date(text));
               const set = (items) => new Set(items);
-              const handle = createClient({ endpoint, token, encoding }).mixed.getForId(id);
+              const handle = createClient({ endpoint, token, namespace, encoding }).mixed.get(["mixed"]);
               const connection = handle.connect();
               for (const [i, make] of cases.entries()) {
                 const [sent, expected] = [make(date, encoding === "json" ? big : set, big), make(date, set, big)];
@@ -100,7 +100,7 @@ class RandomValuesTest {
             import type { Mixed } from "./mixed";
             declare const mixed: Mixed;
             declare function date(text: string): Date;
-            declare function set<const T = never>(items: T[]): Set<T>;
+            declare function set<T>(items: NoInfer<T>[]): Set<T>;
             declare function big(value: bigint): number;
             """;
 
@@ -117,14 +117,14 @@ class RandomValuesTest {
     void everyValueComesBackEqualOnEveryPath(TestHost host, @TempDir Path folder) throws Exception {
         try (URLClassLoader loader = compile(folder)) {
             Class<?> actions = loader.loadClass("Mixed");
-            String id = checkInJava(host, actions, loader.loadClass("Mixed$Actor"));
+            checkInJava(host, actions, loader.loadClass("Mixed$Actor"));
 
             Node.run("true");
             Files.writeString(
                     Node.FOLDER.resolve("mixed.mjs"), SCRIPT.formatted(each("(date, set, big) => (SCRIPT),")));
             String endpoint = host.engine().endpoint().toString();
             Map.Entry<Integer, String> client =
-                    Node.run("node", "mixed.mjs", endpoint, host.engine().token(), id);
+                    Node.run("node", "mixed.mjs", endpoint, host.engine().token(), host.config().namespace());
             assertThat(client.getValue()).as("seed %d", seed).endsWith("checked " + TYPES + "\n");
 
             Files.writeString(Node.FOLDER.resolve("mixed.d.ts"), TypeScript.declarations(List.of(actions)));
@@ -133,7 +133,7 @@ class RandomValuesTest {
         }
     }
 
-    private <T> String checkInJava(TestHost host, Class<T> actions, Class<?> actor) throws Exception {
+    private <T> void checkInJava(TestHost host, Class<T> actions, Class<?> actor) throws Exception {
         ActorHandle<T> handle = host.register(
                         actions,
                         context -> actions.cast(actor.getConstructor(Context.class).newInstance(context)))
@@ -151,7 +151,6 @@ class RandomValuesTest {
                     .as("seed %d, after a wake: %s", seed, cases.get(i).type().java())
                     .isEqualTo(actor.getMethod("value" + i).invoke(null));
         }
-        return handle.id();
     }
 
     private URLClassLoader compile(Path folder) throws IOException {
