@@ -36,7 +36,7 @@ public final class StoredForm {
         this.untyped = Binder.isUntyped(type);
     }
 
-    /** @throws IllegalArgumentException if the value would not come back equal */
+    /** Returns the bytes to store, or throws IllegalArgumentException if the value would not come back equal. */
     public byte[] encode(@Nullable Object value) {
         if (untyped) {
             return StoredValues.marked(CborWriter.write(binder.toTree(value, type)));
@@ -54,6 +54,8 @@ public final class StoredForm {
     }
 
     /**
+     * Reads a stored value.
+     *
      * @param what names the value in the error, which quotes none of its content
      * @throws IllegalStateException naming the place, if the value does not fit the type
      */
