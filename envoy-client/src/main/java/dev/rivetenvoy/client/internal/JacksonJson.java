@@ -33,7 +33,8 @@ final class JacksonJson implements JsonCodec {
                     .maxStringLength(Integer.MAX_VALUE)
                     .maxNameLength(Integer.MAX_VALUE)
                     .build();
-            made = JsonMapper.builder(JsonFactory.builder().streamReadConstraints(bounds).build())
+            made = JsonMapper.builder(
+                            JsonFactory.builder().streamReadConstraints(bounds).build())
                     .findAndAddModules()
                     .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                     .disable(

@@ -84,7 +84,8 @@ class HttpTest {
     void aJsonBodyMayBeOneTextAsLongAsTheBoundAllows() {
         RemoteActor actor = stage.serve((context, request) ->
                 Response.json(request.json(Rename.class).to().length()));
-        assertThat(actor.post("/", "{\"to\":\"" + "x".repeat(20_500_000) + "\"}").body())
+        assertThat(actor.post("/", "{\"to\":\"" + "x".repeat(20_500_000) + "\"}")
+                        .body())
                 .isEqualTo("20500000");
     }
 

@@ -28,7 +28,18 @@ public final class Node {
 
     /** Checks a TypeScript file in the folder of the packages, strictly. */
     public static Map.Entry<Integer, String> typeCheck(String file) throws IOException, InterruptedException {
-        return run("npx", "tsc", "--noEmit", "--strict", "--target", "es2022", "--module", "preserve", "--types", "", file);
+        return run(
+                "npx",
+                "tsc",
+                "--noEmit",
+                "--strict",
+                "--target",
+                "es2022",
+                "--module",
+                "preserve",
+                "--types",
+                "",
+                file);
     }
 
     /** Starts the official SDK's host. */

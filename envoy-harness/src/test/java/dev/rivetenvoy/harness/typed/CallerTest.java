@@ -279,6 +279,7 @@ class CallerTest {
         Files.writeString(Node.FOLDER.resolve("caller.ts"), caller.formatted("\"hi\""));
         assertThat(Node.typeCheck("caller.ts")).isEqualTo(Map.entry(0, ""));
         Files.writeString(Node.FOLDER.resolve("caller.ts"), caller.formatted("42"));
-        assertThat(Node.typeCheck("caller.ts").getValue()).contains("'number' is not assignable to parameter of type 'string'");
+        assertThat(Node.typeCheck("caller.ts").getValue())
+                .contains("'number' is not assignable to parameter of type 'string'");
     }
 }

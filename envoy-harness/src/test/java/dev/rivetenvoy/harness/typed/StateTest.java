@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.core.type.TypeReference;
 import dev.rivetenvoy.actors.Context;
 import dev.rivetenvoy.actors.Schedule;
@@ -54,6 +55,7 @@ class StateTest {
 
     record Old(String name, int gone) {}
 
+    @JsonIgnoreProperties("gone")
     record Person(String name, int age, List<String> tags, Optional<Instant> seen) {}
 
     static final class Mutable {

@@ -121,9 +121,11 @@ final class RandomTypes {
         String of = "Optional.<" + item.java + ">";
         return item.java.startsWith("Optional")
                 ? item
-                : new Type("Optional<" + item.java + ">", () -> random.nextInt(3) == 0
-                        ? new Value(of + "empty()", "null")
-                        : join(List.of(item.next()), of + "of(", ")", "", ""));
+                : new Type(
+                        "Optional<" + item.java + ">",
+                        () -> random.nextInt(3) == 0
+                                ? new Value(of + "empty()", "null")
+                                : join(List.of(item.next()), of + "of(", ")", "", ""));
     }
 
     private Type wrap(String name, Type items) {
@@ -133,17 +135,24 @@ final class RandomTypes {
 
     private Type either(Type left, Type right) {
         String arguments = "<" + left.java + ", " + right.java + ">";
-        return new Type("Either" + arguments, () -> random.nextBoolean()
-                ? join(List.of(left.next()), "new Left" + arguments + "(", ")", "{type: 'Left', left: ", "}")
-                : join(List.of(right.next()), "new Right" + arguments + "(", ")", "{right: ", ", type: 'Right'}"));
+        return new Type(
+                "Either" + arguments,
+                () -> random.nextBoolean()
+                        ? join(List.of(left.next()), "new Left" + arguments + "(", ")", "{type: 'Left', left: ", "}")
+                        : join(
+                                List.of(right.next()),
+                                "new Right" + arguments + "(",
+                                ")",
+                                "{right: ",
+                                ", type: 'Right'}"));
     }
 
     /** Half are tagged by the library, and half by Jackson's annotations. */
     private Type sealed(int depth) {
         String name = "S" + names++;
         boolean annotated = random.nextBoolean();
-        List<Type> kinds = Stream.generate(() ->
-                        record(depth, " implements " + name, kind -> (annotated ? "kind" : "type") + ": '" + kind + "', "))
+        List<Type> kinds = Stream.generate(() -> record(
+                        depth, " implements " + name, kind -> (annotated ? "kind" : "type") + ": '" + kind + "', "))
                 .limit(2)
                 .toList();
         declarations.append(annotated ? "@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = \"kind\") " : "");
@@ -162,7 +171,8 @@ final class RandomTypes {
                 .collect(joining(
                         ", ",
                         "record " + name + "(",
-                        ")" + parent + " { public int getF0() { return 7; } public boolean isOdd() { return true; } }\n")));
+                        ")" + parent
+                                + " { public int getF0() { return 7; } public boolean isOdd() { return true; } }\n")));
         return new Type(name, () -> {
             List<Value> values = new ArrayList<>();
             for (int i = 0; i < fields.size(); i++) {
@@ -177,7 +187,9 @@ final class RandomTypes {
 
     /** Two is the length of the official client's tags, so it comes up most. */
     private List<Value> some(Type item) {
-        return Stream.generate(item::next).limit(pick(List.of(0, 1, 2, 2, 2, 3))).toList();
+        return Stream.generate(item::next)
+                .limit(pick(List.of(0, 1, 2, 2, 2, 3)))
+                .toList();
     }
 
     /** Sorted, so that equal values have the same source. */

@@ -123,8 +123,12 @@ class RandomValuesTest {
             Files.writeString(
                     Node.FOLDER.resolve("mixed.mjs"), SCRIPT.formatted(each("(date, set, big) => (SCRIPT),")));
             String endpoint = host.engine().endpoint().toString();
-            Map.Entry<Integer, String> client =
-                    Node.run("node", "mixed.mjs", endpoint, host.engine().token(), host.config().namespace());
+            Map.Entry<Integer, String> client = Node.run(
+                    "node",
+                    "mixed.mjs",
+                    endpoint,
+                    host.engine().token(),
+                    host.config().namespace());
             assertThat(client.getValue()).as("seed %d", seed).endsWith("checked " + TYPES + "\n");
 
             Files.writeString(Node.FOLDER.resolve("mixed.d.ts"), TypeScript.declarations(List.of(actions)));
@@ -136,7 +140,8 @@ class RandomValuesTest {
     private <T> void checkInJava(TestHost host, Class<T> actions, Class<?> actor) throws Exception {
         ActorHandle<T> handle = host.register(
                         actions,
-                        context -> actions.cast(actor.getConstructor(Context.class).newInstance(context)))
+                        context ->
+                                actions.cast(actor.getConstructor(Context.class).newInstance(context)))
                 .getOrCreate("mixed");
         for (int i = 0; i < TYPES; i++) {
             Object value = actor.getMethod("value" + i).invoke(null);
@@ -164,7 +169,14 @@ class RandomValuesTest {
                         each(METHODS)));
         ByteArrayOutputStream errors = new ByteArrayOutputStream();
         int status = ToolProvider.getSystemJavaCompiler()
-                .run(null, errors, errors, "-proc:none", "-cp", System.getProperty("java.class.path"), source.toString());
+                .run(
+                        null,
+                        errors,
+                        errors,
+                        "-proc:none",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        source.toString());
         assertThat(status).as("%s", errors).isZero();
         return new URLClassLoader(new URL[] {folder.toUri().toURL()}, getClass().getClassLoader());
     }

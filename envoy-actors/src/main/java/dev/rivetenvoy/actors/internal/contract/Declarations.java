@@ -4,30 +4,26 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
-import com.fasterxml.jackson.databind.jsontype.NamedType;
-import dev.rivetenvoy.actors.internal.value.JsonTrees;
-import java.lang.invoke.MethodType;
-import java.lang.reflect.AnnotatedType;
-import java.lang.reflect.Type;
-import java.lang.reflect.Method;
-import java.lang.reflect.Field;
-import java.util.ArrayList;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import com.fasterxml.jackson.databind.ser.PropertyWriter;
 import com.fasterxml.jackson.databind.ser.std.BeanSerializerBase;
+import dev.rivetenvoy.actors.internal.value.JsonTrees;
 import dev.rivetenvoy.actors.internal.value.Probe;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Date;
 import java.util.HashMap;
@@ -178,7 +174,8 @@ public final class Declarations {
         } else if (raw == char[].class || (Probe.isScalar(raw) && !raw.isEnum())) {
             return "string";
         } else if (type.isReferenceType()) {
-            return type(type.getContentType(), new Nullness(true, nullness.content().parts()));
+            return type(
+                    type.getContentType(), new Nullness(true, nullness.content().parts()));
         } else if (type.isMapLikeType()) {
             return "{ [key: string]: " + type(type.getContentType(), nullness.content()) + " }";
         } else if (type.isContainerType()) {
@@ -291,7 +288,8 @@ public final class Declarations {
     private static String label(JavaType type, Nullness nullness) {
         List<JavaType> parameters = type.getBindings().getTypeParameters();
         String arguments = IntStream.range(0, parameters.size())
-                .mapToObj(i -> (nullness.part(i).nullable() ? "Nullable" : "") + label(parameters.get(i), nullness.part(i)))
+                .mapToObj(i ->
+                        (nullness.part(i).nullable() ? "Nullable" : "") + label(parameters.get(i), nullness.part(i)))
                 .collect(joining("And"));
         return type.getRawClass().getSimpleName().replace("[]", "Array")
                 + (arguments.isEmpty() ? "" : "Of" + arguments);

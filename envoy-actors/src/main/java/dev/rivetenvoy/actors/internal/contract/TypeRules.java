@@ -83,7 +83,9 @@ final class TypeRules {
         refuseIf(
                 AtomicReference.class.isAssignableFrom(raw)
                         || (stored
-                                && (isOpen || raw == Date.class || (type.isContainerType() && !UNMODIFIABLE.contains(raw)))),
+                                && (isOpen
+                                        || raw == Date.class
+                                        || (type.isContainerType() && !UNMODIFIABLE.contains(raw)))),
                 where,
                 type,
                 "is mutable, so a change made in place would be lost; use a record, List, Set, Map, text, number or time");
@@ -125,7 +127,8 @@ final class TypeRules {
             throws JsonMappingException {
         JavaType content = type.getContentType();
         refuseIf(
-                type.hasRawClass(Optional.class) && content.getRawClass().getName().startsWith("java.util.Optional"),
+                type.hasRawClass(Optional.class)
+                        && content.getRawClass().getName().startsWith("java.util.Optional"),
                 where,
                 type,
                 "holds another Optional, and the two empty cases would look the same; use one, or a sealed interface");

@@ -152,5 +152,4 @@ public final class Binder {
                 || value instanceof Boolean
                 || value instanceof Double;
     }
-
 }

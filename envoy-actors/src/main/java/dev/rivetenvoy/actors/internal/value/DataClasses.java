@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.DeserializationConfig;
+import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.cfg.MapperConfig;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerBuilder;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
@@ -17,10 +18,9 @@ import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import com.fasterxml.jackson.databind.introspect.DefaultAccessorNamingStrategy;
 import com.fasterxml.jackson.databind.introspect.NopAnnotationIntrospector;
 import com.fasterxml.jackson.databind.jsontype.NamedType;
-import com.fasterxml.jackson.databind.module.SimpleModule;
-import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.jsontype.TypeResolverBuilder;
 import com.fasterxml.jackson.databind.jsontype.impl.StdTypeResolverBuilder;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
@@ -110,9 +110,13 @@ final class DataClasses extends SimpleModule {
         }
 
         @Override
-        public @Nullable TypeResolverBuilder<?> findTypeResolver(MapperConfig<?> config, AnnotatedClass type, JavaType base) {
+        public @Nullable TypeResolverBuilder<?> findTypeResolver(
+                MapperConfig<?> config, AnnotatedClass type, JavaType base) {
             return isSealed(type) && needsTag.test(type.getRawType())
-                    ? new StdTypeResolverBuilder().init(JsonTypeInfo.Id.SIMPLE_NAME, null).inclusion(JsonTypeInfo.As.PROPERTY).typeProperty("type")
+                    ? new StdTypeResolverBuilder()
+                            .init(JsonTypeInfo.Id.SIMPLE_NAME, null)
+                            .inclusion(JsonTypeInfo.As.PROPERTY)
+                            .typeProperty("type")
                     : null;
         }
 

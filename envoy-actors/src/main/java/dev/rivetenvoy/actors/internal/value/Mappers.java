@@ -46,7 +46,7 @@ public final class Mappers {
         return builder(spelling, application)
                 .accessorNaming(new DataClasses.ComponentsOnly())
                 .defaultPropertyInclusion(DataClasses.EVERY_FIELD)
-                .addModule(new DataClasses(sealed -> isAbstractTo(plain.get(), sealed)))
+                .addModule(new DataClasses(type -> isAbstractTo(plain.get(), type)))
                 .build();
     }
 

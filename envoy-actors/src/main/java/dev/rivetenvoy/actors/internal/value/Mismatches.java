@@ -25,8 +25,8 @@ final class Mismatches {
         } else if (unfit instanceof MismatchedInputException mismatch && mismatch.getTargetType() != null) {
             return "must be " + describe(mismatch.getTargetType());
         }
-        boolean overflow = unfit instanceof InputCoercionException
-                || unfit.getCause() instanceof InputCoercionException;
+        boolean overflow =
+                unfit instanceof InputCoercionException || unfit.getCause() instanceof InputCoercionException;
         return overflow ? "is out of range" : "is not valid";
     }
 
@@ -47,5 +47,4 @@ final class Mismatches {
                 ? "bytes"
                 : type.isArray() || Collection.class.isAssignableFrom(type) ? "an array" : "an object";
     }
-
 }

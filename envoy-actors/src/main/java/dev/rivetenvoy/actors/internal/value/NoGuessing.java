@@ -31,7 +31,8 @@ final class NoGuessing extends BeanDeserializerModifier {
 
     /** Jackson would read both "1" and "01" as the key 1, and keep one of their values. */
     @Override
-    public KeyDeserializer modifyKeyDeserializer(DeserializationConfig config, JavaType type, KeyDeserializer standard) {
+    public KeyDeserializer modifyKeyDeserializer(
+            DeserializationConfig config, JavaType type, KeyDeserializer standard) {
         if (!Set.of(Byte.class, Short.class, Integer.class, Long.class).contains(type.getRawClass())) {
             return standard;
         }

@@ -45,8 +45,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Probe {
     /** The second 02:17 of a night on which the clocks went back, in another century. */
-    private static final ZonedDateTime TIME =
-            ZonedDateTime.parse("1997-10-26T02:17:28.123456789+01:00[Europe/Berlin]");
+    private static final ZonedDateTime TIME = ZonedDateTime.parse("1997-10-26T02:17:28.123456789+01:00[Europe/Berlin]");
 
     private static final Map<Class<?>, Object> SAMPLES = Stream.of(
                     " é ",

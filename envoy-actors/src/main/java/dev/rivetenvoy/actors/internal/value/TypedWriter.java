@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 record TypedWriter(ObjectWriter writer, boolean wraps) {
     static TypedWriter of(ObjectWriter untyped, JavaType type) {
         if (type.isJavaLangObject()) {
- return new TypedWriter(untyped, false);
-}
-boolean wraps = !type.isFinal() && !type.isContainerType();
+            return new TypedWriter(untyped, false);
+        }
+        boolean wraps = !type.isFinal() && !type.isContainerType();
         return new TypedWriter(
                 untyped.forType(wraps ? untyped.getTypeFactory().constructParametricType(Optional.class, type) : type),
                 wraps);

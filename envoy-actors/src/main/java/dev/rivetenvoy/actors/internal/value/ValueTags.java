@@ -3,16 +3,16 @@ package dev.rivetenvoy.actors.internal.value;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
-import java.math.BigDecimal;
-import java.util.Collection;
-import java.util.Map;
 import dev.rivetenvoy.actors.Undefined;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

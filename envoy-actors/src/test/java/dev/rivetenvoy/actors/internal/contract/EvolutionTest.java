@@ -76,7 +76,8 @@ class EvolutionTest {
 
     @Test
     void aLostFieldIsALeftoverOnlyIfItHeldSomething() {
-        record Full(String owner, long a, BigDecimal b, boolean c, String d, Set<String> e, Map<String, Long> f, Owner g) {}
+        record Full(
+                String owner, long a, BigDecimal b, boolean c, String d, Set<String> e, Map<String, Long> f, Owner g) {}
         assertThat(reread(new Full("ann", 0, new BigDecimal("0.00"), false, "", Set.of(), Map.of(), null), Owner.class))
                 .isEqualTo(whole(new Owner("ann")));
         Full full = new Full("ann", 1, new BigDecimal("1e-400"), true, " ", Set.of(""), Map.of("k", 0L), new Owner(""));
@@ -107,8 +108,7 @@ class EvolutionTest {
                 new Newer.Log(
                         Map.of("oslo", List.of(Optional.empty(), Optional.of(ann))), List.of(new Newer.Opened(ann, 1))),
                 Older.Log.class);
-        assertThat(read.leftovers())
-                .containsExactly("byCity.oslo[1].balance", "events[0].by.balance", "events[0].fee");
+        assertThat(read.leftovers()).containsExactly("byCity.oslo[1].balance", "events[0].by.balance", "events[0].fee");
         assertThat(((Older.Log) read.value()).events()).containsExactly(new Older.Opened(new Owner("ann")));
     }
 
@@ -124,7 +124,8 @@ class EvolutionTest {
                 .encode(List.of(new Account("bob", 0), new Account("ann", 500)));
         assertThatThrownBy(() -> read(accounts, new TypeReference<List<Cents>>() {}.getType()))
                 .isInstanceOf(IllegalStateException.class)
-                .hasMessageStartingWith("State s[1] has balance stored, which Cents lacks, and nothing stored for balanceCents")
+                .hasMessageStartingWith(
+                        "State s[1] has balance stored, which Cents lacks, and nothing stored for balanceCents")
                 .hasMessageNotContaining("500");
         assertThatThrownBy(() -> reread(new Account("ann", 1), Checked.class))
                 .hasMessageContainingAll("has owner stored", "for holder");
@@ -179,7 +180,8 @@ class EvolutionTest {
                 return 0;
             }
         }
-        assertThat(reread(new Account("ann", 500), RolledBack.class).leftovers()).containsExactly("balance");
+        assertThat(reread(new Account("ann", 500), RolledBack.class).leftovers())
+                .containsExactly("balance");
     }
 
     @Test

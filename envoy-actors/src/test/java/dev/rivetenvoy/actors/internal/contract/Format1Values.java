@@ -79,7 +79,10 @@ public final class Format1Values {
     record Member(int number) implements Untagged {}
 
     @JsonInclude(JsonInclude.Include.NON_DEFAULT)
-    record Annotated(int zero, List<String> none, @JsonFormat(pattern = "dd/MM/yyyy") LocalDate day) {}
+    record Annotated(
+            int zero,
+            List<String> none,
+            @JsonFormat(pattern = "dd/MM/yyyy") LocalDate day) {}
 
     private Format1Values() {}
 

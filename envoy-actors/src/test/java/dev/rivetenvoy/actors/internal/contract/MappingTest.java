@@ -148,7 +148,6 @@ class MappingTest {
         comesBack(new byte[][] {{1}, {}});
     }
 
-
     sealed interface Outcome<T> {}
 
     record Failed<T>() implements Outcome<T> {}
@@ -295,7 +294,8 @@ class MappingTest {
                 @JsonProperty("article") Sku sku) {}
         Booking booking = new Booking(0, "", List.of(LocalDate.of(2027, 2, 1)), new Sku("a"));
         comesBack(booking);
-        assertThat(json(booking, Booking.class)).isEqualTo("{'guests':0,'note':'','days':['01.02.2027'],'article':'a'}");
+        assertThat(json(booking, Booking.class))
+                .isEqualTo("{'guests':0,'note':'','days':['01.02.2027'],'article':'a'}");
         comesBack(new Bean(0, true));
     }
 

@@ -83,9 +83,11 @@ class TypeRulesTest {
 
     record TwoDigitYear(@JsonFormat(pattern = "dd.MM.yy") LocalDate day) {}
 
-    record AsText(@JsonFormat(shape = JsonFormat.Shape.STRING) long id) {}
+    record AsText(
+            @JsonFormat(shape = JsonFormat.Shape.STRING) long id) {}
 
-    record WrittenOnly(@JsonSerialize(using = ToStringSerializer.class) List<String> names) {}
+    record WrittenOnly(
+            @JsonSerialize(using = ToStringSerializer.class) List<String> names) {}
 
     record Ignored(String name, @JsonIgnore String secret) {}
 
@@ -165,7 +167,9 @@ class TypeRulesTest {
 
     @Test
     void aLossyPatternCanBeWidenedAndStillReadsWhatItStored() {
-        record Widened(@JsonFormat(pattern = "yyyy-MM-dd HH:mm[:ss.SSSSSSSSS]") LocalDateTime at) {}
+        record Widened(
+                @JsonFormat(pattern = "yyyy-MM-dd HH:mm[:ss.SSSSSSSSS]")
+                LocalDateTime at) {}
         assertThat(new Contracts(null).storage().fromTree(Map.of("at", "2027-01-02 03:04"), Widened.class, "It"))
                 .isEqualTo(new Widened(LocalDateTime.of(2027, 1, 2, 3, 4)));
     }
