@@ -9,11 +9,19 @@ import org.jspecify.annotations.Nullable;
 final class CacheBudget implements AutoCloseable {
     private static final long MAX_BYTES = 512L << 20;
 
-    private final long limit = Math.min(MAX_BYTES, Runtime.getRuntime().maxMemory() / 8);
+    private final long limit;
     private final AtomicLong used = new AtomicLong();
 
     /** In the order in which they began to hold something. Guarded by this. */
     private final Set<CellCache> caches = new LinkedHashSet<>();
+
+    CacheBudget() {
+        this(Math.min(MAX_BYTES, Runtime.getRuntime().maxMemory() / 8));
+    }
+
+    CacheBudget(long limit) {
+        this.limit = limit;
+    }
 
     synchronized void join(CellCache cache) {
         caches.add(cache);
