@@ -14,7 +14,7 @@ public final class ActorType {
         AUTO,
         /** Always on the engine. */
         REMOTE,
-        /** Always in the JVM, as JDBC needs. Requires {@code envoy-sqlite}. */
+        /** In the JVM. Registering the type fails without {@code envoy-sqlite}. */
         LOCAL
     }
 

@@ -325,7 +325,7 @@ public final class EnvoyConfig {
                 Math.max(16L << 20, Math.min(512L << 20, Runtime.getRuntime().maxMemory() / 4));
         private int socketBurst = 32;
         private Path sqlFolder = Path.of(System.getProperty("java.io.tmpdir"));
-        private long sqlCacheBytes = 1L << 30;
+        private long sqlCacheBytes = Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 8);
 
         private Builder(Map<String, String> environment) {
             this.environment = environment;
@@ -535,13 +535,16 @@ public final class EnvoyConfig {
             return this;
         }
 
-        /** Sets where {@code envoy-sqlite} makes its private folder. The default is the JVM's temporary folder. */
+        /** Sets where large sorts and commits of {@code envoy-sqlite} spill. The default is the JVM's temporary folder. */
         public Builder sqlFolder(Path value) {
             sqlFolder = requireNonNull(value, "sqlFolder");
             return this;
         }
 
-        /** Sets how much disk {@code envoy-sqlite} may keep for actors that are not running. The default is 1 GiB. */
+        /**
+         * Sets how much heap {@code envoy-sqlite} may fill with the pages of all databases. It never takes more than half
+         * of the heap. The default is an eighth of the heap, up to 256 MiB.
+         */
         public Builder sqlCacheBytes(long value) {
             sqlCacheBytes = value;
             return this;

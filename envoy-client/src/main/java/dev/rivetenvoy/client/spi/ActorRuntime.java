@@ -73,6 +73,14 @@ public interface ActorRuntime {
      */
     void allowSleepWhileOpen(WebSocket socket);
 
+    /**
+     * Returns the database for a layer that makes each turn one transaction. It does no I/O, and every call returns the
+     * same object.
+     *
+     * @throws IllegalStateException if {@link ActorContext#sql} was called first
+     */
+    TurnSql turnSql(TurnSql.Turns turns);
+
     /** Sets the one listener of this actor's turns. */
     void setTurnListener(TurnListener listener);
 

@@ -53,10 +53,13 @@ public final class ErrorCodes {
     /** The engine's answer does not fit the request. */
     public static final String STORAGE_WRONG_REPLY = "storage.wrong_reply";
 
+    /** The database has reached its size limit. */
+    public static final String SQL_DATABASE_FULL = "sql.database_full";
+
     /** SQLite refused the statement. */
     public static final String SQL_ERROR = "sql.error";
 
-    /** The local copy of the database could not be used. */
+    /** SQLite could not be loaded, or could not use {@code sqlFolder}. */
     public static final String SQL_LOCAL_FILE = "sql.local_file";
 
     /** The text holds no statement, or several. */

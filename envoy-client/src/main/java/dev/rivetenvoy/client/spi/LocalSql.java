@@ -2,7 +2,8 @@ package dev.rivetenvoy.client.spi;
 
 import dev.rivetenvoy.client.EnvoyConfig;
 import java.time.Instant;
-import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import java.util.ServiceLoader;
 import java.util.function.Consumer;
 
@@ -25,12 +26,19 @@ public interface LocalSql extends AutoCloseable {
         /** Returns true once the generation is over, so that nothing may be served for it. */
         boolean isFenced();
 
+        /**
+         * Waits for the future, keeping the turn, and lets other actors have a thread meanwhile. It has no deadline of its
+         * own. A failure is thrown unwrapped, and an interrupt throws {@code storage.interrupted}, outcome unknown, with
+         * the flag left set.
+         */
+        <T extends @Nullable Object> T await(CompletableFuture<T> future);
+
         /** Runs the listener when the generation has finished, and tells it whether the actor was destroyed. */
         void onFinished(Consumer<Boolean> listener);
     }
 
-    /** Returns a generation's backend, without any I/O. With no {@code remote} to fall back on, it must be local. */
-    SqlBackend open(Actor actor, PageStore pages, Optional<SqlBackend> remote);
+    /** Returns a generation's backend, without any I/O. */
+    SqlBackend open(Actor actor, PageStore pages);
 
     /** Removes what is kept of an actor. */
     void destroyed(String actorId);

@@ -1,14 +1,22 @@
 package dev.rivetenvoy.client.spi;
 
 import dev.rivetenvoy.client.storage.StorageException;
+import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.LongFunction;
 
-/** The pages of one generation's database on the engine. Calls block, come one at a time, and fail with a {@link StorageException}. */
+/**
+ * The pages of one generation's database on the engine. Calls come from any thread and are carried out one at a time, in
+ * order. Their futures may complete on the loop, and fail with a {@link StorageException}.
+ */
 public interface PageStore {
     /** The size of every page. */
     int PAGE_BYTES = 4096;
+
+    /** The most pages that the engine takes in one commit. */
+    int MAX_COMMIT_PAGES = 32_768;
 
     /**
      * A version of the database.
@@ -18,19 +26,31 @@ public interface PageStore {
      */
     record Version(long head, long pages) {}
 
-    /** Reads the current version, which later calls are then fenced by. */
-    Version open();
+    /**
+     * Pages that were read.
+     *
+     * @param version the version that they belong to
+     * @param pages their bytes by number, without those past the end, and with any that the engine added
+     */
+    record Fetched(Version version, Map<Long, byte[]> pages) {}
 
-    /** Gives each of the first {@code count} pages to the consumer, in order. */
-    void read(long count, Consumer<byte[]> consumer);
+    /** Returns the size in pages that a database's first page states. */
+    static long sizeOf(byte[] firstPage) {
+        return Integer.toUnsignedLong(ByteBuffer.wrap(firstPage).getInt(28));
+    }
+
+    /** Reads the first page of the current version, which later calls are then fenced by. */
+    CompletableFuture<Fetched> open();
+
+    /** Reads up to 512 pages. */
+    CompletableFuture<Fetched> read(List<Long> numbers);
 
     /**
-     * Commits pages atomically. An answer that is lost is looked into; a failure of unknown outcome calls for {@link #open}.
+     * Commits pages atomically. An answer that is lost is looked into. After a failure, call {@link #open}.
      *
      * @param numbers the pages that changed, ascending
-     * @param page gives a page's bytes, perhaps more than once
+     * @param page gives a page's bytes, perhaps more than once and on the loop
      * @param size the database's new size in pages
-     * @return the new version
      */
-    Version commit(List<Long> numbers, LongFunction<byte[]> page, long size);
+    CompletableFuture<Version> commit(List<Long> numbers, LongFunction<byte[]> page, long size);
 }

@@ -31,9 +31,10 @@ public interface TurnSql {
     /** Local commits on their way to the engine. */
     interface Shipment {
         /**
-         * Sends them as one commit, holding no thread. Send every shipment that was taken, in order, each after the one
+         * Sends them as one commit, holding no thread. Commits that are too large to merge go one by one, so each must
+         * be consistent by itself. Send every shipment that was taken, in order, each after the one
          * before has succeeded. A lost answer is looked into, and what is safe is repeated. After a failure the actor
-         * must crash. The future may complete on the loop.
+         * must crash. The future completes off the loop.
          */
         CompletableFuture<Void> send();
     }
@@ -57,9 +58,14 @@ public interface TurnSql {
     /** Returns true for remote SQL, where {@link #commit} waits for the engine and there is nothing to ship. */
     boolean commitIsDurable();
 
+    /** Returns whether the user's code has a transaction open, so that the turn must not commit yet. */
+    boolean inUserTransaction();
+
     /**
      * Rolls back to its savepoint any transaction that the user's code left open. {@link #commit} does this too, so call
      * it before an {@link #executeOwn} that must outlive such a rollback.
+     *
+     * @throws IllegalStateException changing nothing, inside the body of an {@link Sql#transaction}
      */
     void closeUserTransactions();
 
@@ -67,6 +73,7 @@ public interface TurnSql {
      * Ends the turn's transaction, if there is one. Local SQL does not wait for the engine.
      *
      * @throws StorageException after rolling back, if it cannot commit. With remote SQL the outcome may be unknown
+     * @throws IllegalStateException changing nothing, inside the body of an {@link Sql#transaction}
      */
     void commit();
 
@@ -79,6 +86,9 @@ public interface TurnSql {
      */
     Shipment takeCommits();
 
-    /** Returns the size of the local commits that the engine has not confirmed. Works on any thread. */
+    /**
+     * Returns the size of the local commits that the engine has not confirmed. Works on any thread. It can grow in a turn
+     * that is rolled back, because {@code VACUUM} commits by itself.
+     */
     long unshippedBytes();
 }

@@ -1,6 +1,5 @@
 package dev.rivetenvoy.client.sql;
 
-import dev.rivetenvoy.client.ActorType;
 import dev.rivetenvoy.client.Step;
 import dev.rivetenvoy.client.Work;
 import dev.rivetenvoy.client.storage.StorageException;
@@ -10,8 +9,8 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An actor's SQLite database. Calls block, keep the turn, and work from any thread, one at a time. A write is durable when
- * its call, or its transaction's commit, returns. A failure is a {@link StorageException}: {@code sql.error} if SQLite
+ * An actor's SQLite database. Calls block, keep the turn, and work from any thread, one at a time. In a typed actor a write
+ * is part of the turn. Otherwise it is durable when its call, or its transaction's commit, returns. A failure is a {@link StorageException}: {@code sql.error} if SQLite
  * refused the statement.
  *
  * <p>Parameters bind by position, and may be null, numbers, booleans, text, {@code byte[]}, enums, UUIDs, {@code
@@ -44,7 +43,8 @@ public interface Sql {
 
     /**
      * Brings the schema up to date. The scripts are its versions, oldest first: add new ones at the end. Each runs once in
-     * the actor's life, in a transaction of its own, and is recorded in the table {@code _envoy_migrations}.
+     * the actor's life, all or none, and is recorded in the table {@code _envoy_migrations}. A script may turn foreign keys off
+     * to rebuild a table; it fails if it leaves a row without its parent.
      */
     void migrate(String... scripts);
 
@@ -75,7 +75,7 @@ public interface Sql {
     /**
      * Returns the database as JDBC, with the same durability.
      *
-     * @throws IllegalStateException unless the actor's type has {@link ActorType.SqlMode#LOCAL}
+     * @throws IllegalStateException if the actor's SQL runs on the engine
      */
     DataSource dataSource();
 }

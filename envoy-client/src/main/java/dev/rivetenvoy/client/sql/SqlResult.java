@@ -1,6 +1,5 @@
 package dev.rivetenvoy.client.sql;
 
-import dev.rivetenvoy.client.internal.sql.RowReader;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param columns the names of its columns
  * @param rows its rows; a value is null, a {@code Long}, a {@code Double}, a {@code String} or a {@code byte[]}
  * @param changes how many rows it inserted, updated or deleted
- * @param lastInsertRowId the row id of the last row that it inserted
+ * @param lastInsertRowId the row id of the last row that it inserted; empty if it inserted none, as an upsert may
  */
 public record SqlResult(
         List<String> columns, List<List<@Nullable Object>> rows, long changes, OptionalLong lastInsertRowId) {

@@ -1,6 +1,6 @@
 package dev.rivetenvoy.client.sql;
 
-import dev.rivetenvoy.client.spi.SqlValues;
+import dev.rivetenvoy.client.spi.value.SqlValues;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

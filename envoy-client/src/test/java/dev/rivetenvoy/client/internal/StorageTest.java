@@ -215,9 +215,12 @@ class StorageTest {
 
     @Test
     void anUnansweredCommitIsUnknown() {
-        CompletableFuture<Void> call = inTurn(() -> context.sql().runInTransaction(() -> rig.answersStorage = false));
+        CompletableFuture<Void> call = inTurn(() -> context.sql().runInTransaction(() -> {
+            context.sql().execute("INSERT INTO t VALUES (?)", 1);
+            rig.answersStorage = false;
+        }));
         rig.cut();
-        assertThat(sqlSent()).containsExactly("BEGIN", "COMMIT");
+        assertThat(sqlSent()).containsExactly("BEGIN", "INSERT INTO t VALUES (?)", "COMMIT");
         assertFails(call, Outcome.UNKNOWN, "storage.connection_lost");
     }
 
@@ -242,6 +245,6 @@ class StorageTest {
         CompletableFuture<Void> other = inTurn(() -> context.sql().execute("INSERT INTO t VALUES (?)", 1));
         rig.pass(30_000);
         assertFails(other, Outcome.NEVER_SENT, "storage.timeout");
-        assertThat(sqlSent()).containsExactly("BEGIN");
+        assertThat(sqlSent()).isEmpty();
     }
 }

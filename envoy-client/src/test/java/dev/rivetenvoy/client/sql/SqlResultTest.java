@@ -3,7 +3,7 @@ package dev.rivetenvoy.client.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.rivetenvoy.client.spi.SqlValues;
+import dev.rivetenvoy.client.spi.value.SqlValues;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.DayOfWeek;

@@ -1,194 +1,225 @@
 package dev.rivetenvoy.sqlite.internal;
-
-import static java.util.Objects.requireNonNull;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 
 import dev.rivetenvoy.client.spi.LocalSql;
 import dev.rivetenvoy.client.spi.PageStore;
 import dev.rivetenvoy.client.spi.SqlBackend;
 import dev.rivetenvoy.client.spi.SqlText;
-import dev.rivetenvoy.client.sql.Sql;
+import dev.rivetenvoy.client.spi.TurnSql;
 import dev.rivetenvoy.client.sql.SqlResult;
 import dev.rivetenvoy.client.storage.StorageException;
 import dev.rivetenvoy.client.storage.StorageException.Outcome;
-import dev.rivetenvoy.sqlite.internal.jdbc.Jdbc;
-import java.io.BufferedOutputStream;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.rivetenvoy.sqlite.internal.jdbc.ActorDataSource;
+import dev.rivetenvoy.sqlite.internal.jdbc.DriverAccess;
+import dev.rivetenvoy.sqlite.internal.pages.CommittedPages;
+import dev.rivetenvoy.sqlite.internal.vfs.StackRoom;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.function.BooleanSupplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.sqlite.SQLiteErrorCode;
 
 /**
- * One generation's database in a private file. SQLite commits first, and the call returns only once the engine has the same
- * pages. Whenever the two may differ the file is thrown away, and the next call fetches it again.
+ * One generation's database. Its committed pages and its session last as long as the generation. Its connection is opened
+ * when needed, and may be closed between transactions.
  */
-final class LocalDatabase implements SqlBackend {
+final class LocalDatabase implements SqlBackend, DriverAccess {
     private static final Logger LOG = LoggerFactory.getLogger(LocalDatabase.class);
-    private static final int CHECKPOINT_FRAMES = 1000;
-
-    /** Temporary tables and pragma settings last through a pause this long, as they do on engine 3. */
-    private static final long SESSION_NANOS = TimeUnit.SECONDS.toNanos(30);
-
-    /** Unlike BEGIN and COMMIT it can undo a change of schema, so it takes the path that forgets cached statements. */
-    private static final SqlText ROLLBACK = new SqlText("ROLLBACK", "ROLLBACK", 0, false);
-
-    private static final Set<Integer> FILE_FAULTS = Stream.of(
-                    SQLiteErrorCode.SQLITE_IOERR,
-                    SQLiteErrorCode.SQLITE_CORRUPT,
-                    SQLiteErrorCode.SQLITE_FULL,
-                    SQLiteErrorCode.SQLITE_NOTADB,
-                    SQLiteErrorCode.SQLITE_CANTOPEN)
-            .map(error -> error.code)
-            .collect(Collectors.toUnmodifiableSet());
-
-    /** The driver puts its own words around SQLite's. */
-    private static final Pattern SQLITE_SAID = Pattern.compile("^\\[\\w+] [^(]*\\((.*)\\)$", Pattern.DOTALL);
-
-    private interface FileWork<T> {
-        T on(SqliteFile file) throws SQLException, IOException;
-    }
 
     private final LocalDatabases host;
     private final LocalSql.Actor actor;
-    private final PageStore pages;
-    private final long timeoutNanos;
+    private final PageStore store;
+    private final Session session = new Session();
+    private final StatementWatch watch;
 
     /** Calls come one at a time already. This keeps out the threads that close or retire the database. */
     private final ReentrantLock lock = new ReentrantLock();
 
-    private PageStore.Version version = new PageStore.Version(0, 0);
-    private @Nullable Path path;
-    private @Nullable SqliteFile file;
+    private volatile @Nullable CommittedPages pages;
+    private @Nullable LocalConnection connection;
     private @Nullable DataSource dataSource;
+
+    /** Whether the caller takes a transaction to be open. */
     private boolean inTransaction;
-    private boolean hasSessionState;
-    private volatile long lastUsedNanos;
+
+    /** Set once that transaction is gone, so that no statement runs outside it by mistake. */
+    private boolean transactionLost;
+
+    private volatile long lastUse;
     private volatile boolean retired;
     private volatile boolean destroyed;
 
-    LocalDatabase(LocalDatabases host, LocalSql.Actor actor, PageStore pages) {
+    LocalDatabase(LocalDatabases host, LocalSql.Actor actor, PageStore store, StatementWatch watch) {
         this.host = host;
         this.actor = actor;
-        this.pages = pages;
-        this.timeoutNanos = host.config.storageTimeout().toNanos();
+        this.store = store;
+        this.watch = watch;
+    }
+
+    @Override
+    public boolean isRemote() {
+        return false;
     }
 
     @Override
     public SqlResult execute(Bound statement) {
+        return use(open -> run(open, statement));
+    }
+
+    @Override
+    public List<SqlResult> executeAll(List<Bound> statements) {
         return use(open -> {
-            try {
-                return run(open, statement);
-            } catch (SQLException failure) {
-                discardAfter(failure);
-                throw failure;
-            } finally {
-                // Whatever SQLite has committed must reach the engine. VACUUM reports no commit.
-                if (file != null
-                        && !inTransaction
-                        && (open.takeCommitted() || !statement.text().isQuery())) {
-                    publish(open);
-                }
+            List<SqlResult> results = new ArrayList<>(statements.size());
+            for (Bound statement : statements) {
+                results.add(run(open, statement));
             }
+            return results;
         });
     }
 
     @Override
-    public List<SqlResult> batch(List<Bound> statements) {
+    public void begin() {
+        StackRoom.require(); // Leaves room to commit, or to roll back and let go of the database.
+        use(open -> {
+            open.statements.control("BEGIN");
+            open.file.mayCommit(false);
+            inTransaction = true;
+            return open;
+        });
+    }
+
+    @Override
+    public void control(String statement) {
+        use(open -> {
+            open.statements.control(statement);
+            return open;
+        });
+    }
+
+    @Override
+    public boolean survived(Throwable failure) {
+        return !transactionLost;
+    }
+
+    @Override
+    public void commit() {
+        use(open -> {
+            open.file.mayCommit(true);
+            open.statements.control("COMMIT");
+            inTransaction = false;
+            return open;
+        });
+    }
+
+    /** Reads no page, so any thread may run it. */
+    @Override
+    public void rollback() {
+        lock.lock();
         try {
-            return use(open -> {
-                List<SqlResult> results = new ArrayList<>(statements.size());
-                beginOn(open);
-                for (Bound statement : statements) {
-                    lastUsedNanos = System.nanoTime();
-                    results.add(run(open, statement));
-                }
-                commitOn(open);
-                return Collections.unmodifiableList(results);
-            });
+            LocalConnection open = connection;
+            if (open == null || open.isBroken()) {
+                closeConnection();
+            } else {
+                open.run(same -> {
+                    if (same.vfs.inTransaction()) {
+                        same.statements.control("ROLLBACK");
+                    }
+                    same.statements.rolledBack();
+                    same.file.mayCommit(true);
+                    return same;
+                });
+            }
+        } catch (RuntimeException failure) {
+            closeConnection();
+        } finally {
+            inTransaction = false;
+            transactionLost = false;
+            unlock();
+        }
+    }
+
+    @Override
+    public void setForeignKeys(boolean on) {
+        lock.lock();
+        try {
+            session.foreignKeys = on;
+            if (connection != null) {
+                connection.vfs.setForeignKeys(on);
+            }
+        } finally {
+            unlock();
+        }
+    }
+
+    @Override
+    public void makeDurable() {
+        CommittedPages current = pages;
+        if (current == null || current.unconfirmedBytes() == 0) {
+            return;
+        }
+        try {
+            actor.await(current.take().send());
         } catch (RuntimeException | Error failure) {
-            rollback();
+            lock.lock();
+            try {
+                closeConnection();
+                current.close(!destroyed);
+                pages = null;
+            } finally {
+                unlock();
+            }
             throw failure;
         }
     }
 
     @Override
-    public void begin() {
-        use(this::beginOn);
+    public TurnSql.Shipment takeCommits() {
+        CommittedPages current = pages;
+        return current == null ? () -> CompletableFuture.completedFuture(null) : current.take();
     }
 
     @Override
-    public void commit() {
-        use(this::commitOn);
+    public long unshippedBytes() {
+        CommittedPages current = pages;
+        return current == null ? 0 : current.unconfirmedBytes();
     }
 
     @Override
-    public void rollback() {
-        lock.lock();
-        try {
-            if (file != null && inTransaction) {
-                file.run(ROLLBACK, List.of());
-            }
-        } catch (SQLException failure) {
-            // SQLite ends a transaction by itself after some errors.
-            if (!String.valueOf(failure.getMessage()).contains("no transaction is active")) {
-                discard();
-            }
-        } finally {
-            inTransaction = false;
-            unlock();
-        }
-    }
-
-    @Override
-    public synchronized DataSource dataSource(Sql sql) {
+    public synchronized DataSource dataSource(Front front) {
         if (dataSource == null) {
-            dataSource =
-                    Jdbc.dataSource(sql, question -> sql.transaction(() -> use(open -> question.ask(open.metaData()))));
+            dataSource = new ActorDataSource(front, this, host.blankDatabase, host.ticker);
         }
         return dataSource;
     }
 
-    /**
-     * Gets the file ready, unless that means fetching more than {@code maxPages}. Returns 0 if it is ready, and otherwise
-     * the database's size in pages.
-     */
-    long prepare(long maxPages) {
-        lock.lock();
-        try {
-            return path != null || load(maxPages) ? 0 : version.pages();
-        } catch (IOException failure) {
-            throw fileFault(failure);
-        } finally {
-            unlock();
-        }
+    @Override
+    public <T> T ask(Question<T> question) {
+        return use(open -> {
+            StackRoom.require();
+            return question.ask(open.vfs.driver().getMetaData());
+        });
     }
 
-    long lastUsedNanos() {
-        return lastUsedNanos;
+    @Override
+    public void setCancellation(@Nullable BooleanSupplier cancelled) {
+        watch.setCancellation(cancelled);
     }
 
+    long lastUse() {
+        return lastUse;
+    }
+
+    /** Temporary tables live in their connection, so one that has any stays open. */
     void closeIfIdle() {
         if (!lock.isHeldByCurrentThread() && lock.tryLock()) {
             try {
-                if (!inTransaction && (!hasSessionState || System.nanoTime() - lastUsedNanos > SESSION_NANOS)) {
-                    closeFile();
+                if (!inTransaction && connection != null && !connection.vfs.hasTemporaryObjects()) {
+                    closeConnection();
                 }
             } finally {
                 unlock();
@@ -203,123 +234,77 @@ final class LocalDatabase implements SqlBackend {
         disposeIfRetired();
     }
 
-    private SqlResult run(SqliteFile open, Bound statement) throws SQLException {
-        hasSessionState |= statement.text().changesSession();
-        return open.run(statement.text(), statement.values());
+    private SqlResult run(LocalConnection open, Bound statement) throws SQLException {
+        SqlText text = statement.text();
+        if (!text.isQuery() && !text.changesRows()) {
+            StackRoom.require(); // These reach callbacks whose silent failure no counter would show.
+        }
+        watch.start();
+        try {
+            SqlResult result = open.statements.run(statement);
+            if (text.effect() == SqlText.Effect.SETTING) {
+                session.settings.put(text.subject(), text.sql());
+            }
+            return result;
+        } finally {
+            watch.end();
+        }
     }
 
-    private SqliteFile beginOn(SqliteFile open) throws SQLException {
-        open.control("BEGIN");
-        inTransaction = true;
-        return open;
+    private <T> T use(LocalConnection.Call<T> call) {
+        if (!PlatformThreads.onVirtualThread()) {
+            return useHere(call);
+        }
+        try {
+            return host.platformThreads.call(actor, () -> useHere(call), () -> watch.setCallerInterrupted(true));
+        } finally {
+            watch.setCallerInterrupted(false);
+        }
     }
 
-    private SqliteFile commitOn(SqliteFile open) throws SQLException, IOException {
-        open.control("COMMIT");
-        inTransaction = false;
-        open.takeCommitted();
-        publish(open);
-        return open;
-    }
-
-    private <T> T use(FileWork<T> work) {
+    private <T> T useHere(LocalConnection.Call<T> call) {
         lock.lock();
         try {
-            if (retired || actor.isFenced()) {
-                throw new StorageException(
-                        Outcome.NEVER_SENT,
-                        "storage.actor_stopped",
-                        "SQL for " + actor + ": this start of the actor has finished; it was never run");
+            LocalConnection open = connection();
+            // Cleared on the way out, so that it stays set after a failure that leaves no room to look.
+            transactionLost = inTransaction;
+            try {
+                T result = open.run(call);
+                transactionLost = false;
+                return result;
+            } catch (StorageException failure) {
+                transactionLost = inTransaction && (open.isBroken() || !open.vfs.inTransaction());
+                throw failure;
             }
-            SqliteFile open = file != null ? file : open();
-            lastUsedNanos = System.nanoTime();
-            return work.on(open);
-        } catch (SQLException failure) {
-            discardAfter(failure);
-            throw translate(failure);
-        } catch (IOException failure) {
-            discard();
-            throw fileFault(failure);
         } finally {
             unlock();
         }
     }
 
-    private SqliteFile open() throws SQLException, IOException {
-        // A cleaner of temporary files may have been by, and SQLite would take a missing file for an empty database.
-        if (path != null && path.toFile().length() < version.pages() * PageStore.PAGE_BYTES) {
-            discard();
-        }
-        if (path == null) {
-            load(Long.MAX_VALUE);
-        }
-        lastUsedNanos = System.nanoTime();
-        SqliteFile opened = new SqliteFile(
-                requireNonNull(path),
-                () -> actor.isFenced()
-                        || Thread.currentThread().isInterrupted()
-                        || System.nanoTime() - lastUsedNanos > timeoutNanos);
-        file = opened;
-        host.opened(this);
-        return opened;
-    }
-
-    private boolean load(long maxPages) throws IOException {
-        version = pages.open();
-        path = host.cache.take(actor.actorId(), actor.incarnation(), version).orElse(null);
-        if (path == null && version.pages() <= maxPages) {
-            path = download();
-        }
-        return path != null;
-    }
-
-    private Path download() throws IOException {
-        Path fresh = host.folder.newFile();
-        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(fresh), 16 * PageStore.PAGE_BYTES)) {
-            AtomicBoolean first = new AtomicBoolean(true);
-            pages.read(version.pages(), page -> {
-                if (first.getAndSet(false)) {
-                    WriteAheadLog.mark(page, true);
-                }
-                try {
-                    out.write(page);
-                } catch (IOException failure) {
-                    throw fileFault(failure);
-                }
-            });
-        } catch (IOException | RuntimeException failure) {
-            PrivateFolder.delete(fresh);
-            throw failure;
-        }
-        return fresh;
-    }
-
-    private void publish(SqliteFile open) throws IOException {
-        boolean confirmed = false;
-        try {
-            WriteAheadLog.Change change = open.log.readCommits().orElse(null);
-            if (change != null) {
-                version = pages.commit(
-                        List.copyOf(change.offsets().keySet()), number -> open.log.page(change, number), change.size());
-            }
-            confirmed = true;
-            if (change != null && open.log.frames() >= CHECKPOINT_FRAMES) {
-                open.control("PRAGMA wal_checkpoint(RESTART)");
-            }
-        } catch (SQLException afterConfirmation) {
-            LOG.warn("A checkpoint of {} failed, so its file will be fetched again", actor, afterConfirmation);
-            discard();
-        } catch (UncheckedIOException unreadable) {
+    private LocalConnection connection() {
+        if (retired || actor.isFenced()) {
             throw new StorageException(
-                    Outcome.UNKNOWN,
-                    "sql.local_file",
-                    "The local file of " + actor + " failed during a commit, which may have been applied",
-                    unreadable);
-        } finally {
-            if (!confirmed) {
-                discard();
-            }
+                    Outcome.NEVER_SENT,
+                    ErrorCodes.STORAGE_ACTOR_STOPPED,
+                    "SQL for " + actor + ": this start of the actor has finished; it was never run");
+        } else if (transactionLost) {
+            throw new StorageException(
+                    Outcome.REFUSED, ErrorCodes.SQL_TRANSACTION_FAILED, "The transaction was rolled back after a failure");
         }
+        lastUse = host.nextUse();
+        LocalConnection open = connection;
+        if (open == null || open.isBroken()) {
+            StackRoom.require();
+            closeConnection();
+            CommittedPages current = pages;
+            if (current == null) {
+                current = new CommittedPages(actor, store, host.cache);
+                pages = current;
+            }
+            open = host.connect(this, current, session, watch);
+            connection = open;
+        }
+        return open;
     }
 
     private void unlock() {
@@ -330,77 +315,27 @@ final class LocalDatabase implements SqlBackend {
     private void disposeIfRetired() {
         if (retired && lock.tryLock()) {
             try {
-                closeFile();
-                if (path != null && !destroyed) {
-                    host.cache.put(actor.actorId(), actor.incarnation(), version, path);
-                    path = null;
+                closeConnection();
+                CommittedPages current = pages;
+                if (current != null) {
+                    current.close(!destroyed);
                 }
-                discard();
             } finally {
                 lock.unlock();
             }
         }
     }
 
-    /** Closing rolls back and checkpoints. A log that is left over means that the checkpoint failed. */
-    private void closeFile() {
-        SqliteFile open = file;
-        if (open == null) {
-            return;
-        }
-        file = null;
-        host.closed(this);
-        try {
-            open.close();
-            if (path != null && Files.exists(WriteAheadLog.of(path))) {
-                discard();
+    private void closeConnection() {
+        LocalConnection open = connection;
+        if (open != null) {
+            connection = null;
+            host.closed(this);
+            try {
+                open.close();
+            } catch (SQLException failure) {
+                LOG.warn("The SQLite connection of {} did not close", actor, failure);
             }
-        } catch (SQLException | IOException failure) {
-            LOG.warn("The local file of {} did not close, and is thrown away", actor, failure);
-            discard();
         }
-    }
-
-    private void discardAfter(SQLException failure) {
-        if (FILE_FAULTS.contains(failure.getErrorCode())) {
-            discard();
-        }
-    }
-
-    private void discard() {
-        Path gone = path;
-        path = null;
-        closeFile();
-        if (gone != null) {
-            PrivateFolder.delete(gone);
-        }
-    }
-
-    private StorageException translate(SQLException failure) {
-        if (failure.getErrorCode() == SQLiteErrorCode.SQLITE_INTERRUPT.code) {
-            boolean late = !actor.isFenced() && !Thread.currentThread().isInterrupted();
-            return new StorageException(
-                    Outcome.REFUSED,
-                    late ? "storage.timeout" : "storage.interrupted",
-                    "A statement of " + actor
-                            + (late ? " ran for over " + timeoutNanos / 1_000_000 + " ms" : " was interrupted")
-                            + "; it had no effect");
-        }
-        Matcher said = SQLITE_SAID.matcher(String.valueOf(failure.getMessage()));
-        String message = said.matches() ? said.group(1) : String.valueOf(failure.getMessage());
-        return new StorageException(
-                Outcome.REFUSED,
-                "sql.error",
-                failure.getErrorCode() == SQLiteErrorCode.SQLITE_FULL.code
-                        ? message + " (a database may have up to 256 MiB)"
-                        : message);
-    }
-
-    private StorageException fileFault(IOException failure) {
-        return new StorageException(
-                Outcome.NEVER_SENT,
-                "sql.local_file",
-                "The local file of " + actor + " cannot be used: " + failure + "; the call had no effect",
-                failure);
     }
 }

@@ -17,6 +17,7 @@ import dev.rivetenvoy.client.spi.CurrentActor;
 import dev.rivetenvoy.client.spi.KeySpace;
 import dev.rivetenvoy.client.spi.LocalActors;
 import dev.rivetenvoy.client.spi.TurnListener;
+import dev.rivetenvoy.client.spi.TurnSql;
 import dev.rivetenvoy.client.sql.Sql;
 import dev.rivetenvoy.client.storage.Kv;
 import java.time.Duration;
@@ -147,6 +148,11 @@ final class GenerationContext implements ActorContext, ActorRuntime {
     @Override
     public Sql sql() {
         return storage.sql();
+    }
+
+    @Override
+    public TurnSql turnSql(TurnSql.Turns turns) {
+        return generation.storage.turnSql(turns);
     }
 
     @Override

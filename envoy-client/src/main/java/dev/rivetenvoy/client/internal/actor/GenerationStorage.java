@@ -17,6 +17,7 @@ import dev.rivetenvoy.client.internal.turn.Mailbox;
 import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.spi.KeySpace;
 import dev.rivetenvoy.client.spi.TurnListener;
+import dev.rivetenvoy.client.spi.TurnSql;
 import dev.rivetenvoy.client.sql.Sql;
 import dev.rivetenvoy.client.storage.Kv;
 import dev.rivetenvoy.client.storage.StorageException;
@@ -144,6 +145,16 @@ final class GenerationStorage implements StorageAccess {
     }
 
     @Override
+    public <T extends @Nullable Object> CompletableFuture<T> offLoop(CompletableFuture<T> future) {
+        return dispatcher.offLoop(future);
+    }
+
+    @Override
+    public boolean holdsTurn() {
+        return mailbox.holdsTurn();
+    }
+
+    @Override
     public Handle pinTurn() {
         return mailbox.pinTurn();
     }
@@ -181,9 +192,16 @@ final class GenerationStorage implements StorageAccess {
 
     synchronized Sql sql() {
         if (sql == null) {
-            sql = databases.open(this, owner.type().sqlMode());
+            sql = databases.open(this, owner.type().sqlMode(), null);
         }
         return sql;
+    }
+
+    synchronized TurnSql turnSql(TurnSql.Turns turns) {
+        if (sql == null) {
+            sql = databases.open(this, owner.type().sqlMode(), turns);
+        }
+        return sql.turnSql();
     }
 
     void abandonTransaction() {

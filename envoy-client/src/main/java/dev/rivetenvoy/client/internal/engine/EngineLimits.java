@@ -26,6 +26,12 @@ public final class EngineLimits {
     /** The most rows to ask for in one KV scan. Engine 2 takes seconds over a few thousand. */
     public static final int MAX_KV_ROWS_PER_SCAN = 512;
 
+    /** The most pages in a direct commit, and in one segment of a staged one. */
+    public static final int MAX_PAGES_PER_REQUEST = 320;
+
+    /** Engine 3 closes an SQLite connection that is idle for 30 s, so its settings are trusted for much less than that. */
+    public static final long SQL_SETTINGS_LAST_MS = 5000;
+
     /** How many messages can be written to one WebSocket at once. It is half of what the engine queues. */
     public static final int MAX_SOCKET_BURST = 64;
 

@@ -1,4 +1,5 @@
 package dev.rivetenvoy.client.internal.sql;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 
 import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.internal.storage.StorageAccess;
@@ -16,6 +17,9 @@ final class DatabaseLock {
     private final Queue<Waiter> waiters = new ArrayDeque<>(0);
     private volatile @Nullable Thread owner;
 
+    /** How many more times the owner has locked it. */
+    private int reentries;
+
     DatabaseLock(StorageAccess access) {
         this.access = access;
     }
@@ -25,6 +29,11 @@ final class DatabaseLock {
     }
 
     void lock() {
+        if (isMine()) {
+            reentries++;
+            return;
+        }
+        access.beforeEffect();
         Waiter waiter;
         synchronized (this) {
             if (owner == null) {
@@ -34,7 +43,7 @@ final class DatabaseLock {
             waiter = new Waiter(Thread.currentThread(), new CompletableFuture<>());
             waiters.add(waiter);
         }
-        String code = "storage.timeout";
+        String code = ErrorCodes.STORAGE_TIMEOUT;
         try (Handle deadline = access.afterStorageTimeout(() -> waiter.granted.complete(false))) {
             access.await(waiter.granted);
         } catch (StorageException interrupted) {
@@ -52,6 +61,10 @@ final class DatabaseLock {
     }
 
     synchronized void unlock() {
+        if (reentries > 0) {
+            reentries--;
+            return;
+        }
         Waiter next = waiters.poll();
         owner = next == null ? null : next.thread;
         if (next != null) {

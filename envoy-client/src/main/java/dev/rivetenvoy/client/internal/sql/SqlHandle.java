@@ -1,103 +1,117 @@
 package dev.rivetenvoy.client.internal.sql;
 
 import dev.rivetenvoy.client.Handle;
+import dev.rivetenvoy.client.Work;
 import dev.rivetenvoy.client.internal.storage.StorageAccess;
 import dev.rivetenvoy.client.spi.SqlBackend;
+import dev.rivetenvoy.client.spi.SqlBackend.Bound;
 import dev.rivetenvoy.client.spi.SqlText;
-import dev.rivetenvoy.client.spi.SqlValues;
-import dev.rivetenvoy.client.sql.Sql;
+import dev.rivetenvoy.client.spi.TurnSql;
+import dev.rivetenvoy.client.spi.value.SqlValues;
 import dev.rivetenvoy.client.sql.SqlResult;
 import dev.rivetenvoy.client.sql.SqlStatement;
 import dev.rivetenvoy.client.sql.Transaction;
-import dev.rivetenvoy.client.storage.StorageException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** What actor code holds of its database: checks statements, and keeps each transaction to its thread. */
-public final class SqlHandle implements Sql {
-    private static final Set<String> SAVEPOINT_VERBS = Set.of("SAVEPOINT", "RELEASE", "ROLLBACK");
-    private static final String MIGRATIONS = "_envoy_migrations";
-
+/**
+ * What actor code holds of its database. It gives the database to one thread at a time: to the holder of the turn if the
+ * actor has {@link TurnSql.Turns}, and otherwise under a lock.
+ */
+public final class SqlHandle implements SqlBackend.Front {
     private final StorageAccess access;
     private final SqlParser parser;
     private final SqlBackend backend;
+    private final TurnSql.@Nullable Turns turns;
     private final DatabaseLock lock;
+    private final Transactions transactions;
+    private final Statements statements;
+    private final Migrations migrations;
+    private final TurnTransaction turnSql;
 
-    /** Guarded by the lock. */
-    private @Nullable Outermost open;
-
-    SqlHandle(StorageAccess access, SqlParser parser, SqlBackend backend) {
+    SqlHandle(StorageAccess access, SqlParser parser, SqlBackend backend, TurnSql.@Nullable Turns turns) {
         this.access = access;
         this.parser = parser;
         this.backend = backend;
+        this.turns = turns;
         this.lock = new DatabaseLock(access);
+        this.transactions = new Transactions(backend, turns);
+        this.statements = new Statements(backend, parser, transactions);
+        this.migrations = new Migrations(statements, transactions, this::statementsOf, backend.isRemote());
+        this.turnSql = new TurnTransaction(this, access, backend, statements, transactions);
+    }
+
+    /** See {@code ActorRuntime.turnSql}. */
+    public TurnSql turnSql() {
+        if (turns == null) {
+            throw new IllegalStateException("The database of " + access + " is in use without turns already");
+        }
+        return turnSql;
     }
 
     @Override
     public SqlResult execute(String sql, @Nullable Object... parameters) {
-        Outermost mine = mine();
-        SqlBackend.Bound statement = bind(parser.one(sql), SqlValues.asList(parameters), mine != null);
-        if (mine != null) {
-            return mine.run(() -> backend.execute(statement));
-        }
-        // As a batch, because by itself a write under OR FAIL would keep the rows before its failure.
-        return alone(() -> statement.text().changesRows()
-                ? backend.batch(List.of(statement)).get(0)
-                : backend.execute(statement));
+        Bound statement = bind(parser.one(sql), SqlValues.asList(parameters));
+        return exclusively(() -> statements.one(statement));
     }
 
     @Override
-    public List<SqlResult> batch(List<SqlStatement> statements) {
-        return all(statements.stream()
-                .map(each -> bind(parser.one(each.sql()), each.parameters(), true))
-                .toList());
+    public List<SqlResult> batch(List<SqlStatement> batch) {
+        List<Bound> bound = batch.stream()
+                .map(each -> bind(parser.one(each.sql()), each.parameters()))
+                .toList();
+        return exclusively(() -> statements.batch(bound));
     }
 
     @Override
     public void script(String sql) {
-        all(statementsOf(sql));
+        exclusively(() -> {
+            migrations.script(sql);
+            return sql;
+        });
     }
 
     @Override
     public void migrate(String... scripts) {
-        execute("CREATE TABLE IF NOT EXISTS " + MIGRATIONS + " (version INTEGER PRIMARY KEY)");
-        int applied = queryFirst(Integer.class, "SELECT max(version) FROM " + MIGRATIONS)
-                .orElse(0);
-        for (int version = applied + 1; version <= scripts.length; version++) {
-            // The key makes a second run of the same version fail whole.
-            String script = "INSERT INTO " + MIGRATIONS + " VALUES (" + version + ");" + scripts[version - 1];
-            try {
-                script(script);
-            } catch (StorageException failure) {
-                throw new StorageException(
-                        failure.outcome(),
-                        failure.code(),
-                        "Migration " + version + " failed: " + failure.getMessage(),
-                        failure);
-            }
-        }
+        exclusively(() -> {
+            migrations.migrate(scripts);
+            return scripts;
+        });
     }
 
     @Override
     public Transaction begin() {
-        Outermost mine = mine();
-        if (mine != null) {
-            return new Nested(mine);
+        Transactions.Scope joined = isMine() ? transactions.strictScope() : null;
+        return joined != null ? new Joined(joined) : open(Transactions.Kind.STRICT);
+    }
+
+    @Override
+    public Transaction beginLenient() {
+        return open(Transactions.Kind.LENIENT);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // Only the work's own checked exception is carried.
+    public <T extends @Nullable Object, E extends Exception> T transaction(Work<T, E> work) throws E {
+        Work<T, E> whole = () -> SqlBackend.Front.super.transaction(work);
+        if (turns == null) {
+            return whole.call();
         }
-        enter();
-        Outermost transaction = new Outermost();
-        open = transaction;
         try {
-            backend.begin();
-        } catch (RuntimeException | Error failure) {
-            transaction.close();
-            throw failure;
+            return turns.inTurn(() -> {
+                try {
+                    return turnSql.body(whole);
+                } catch (RuntimeException unchecked) {
+                    throw unchecked;
+                } catch (Exception checked) {
+                    throw new Carried(checked);
+                }
+            });
+        } catch (Carried carried) {
+            throw (E) carried.checked;
         }
-        return transaction;
     }
 
     @Override
@@ -105,31 +119,17 @@ public final class SqlHandle implements Sql {
         return backend.dataSource(this);
     }
 
-    /** Rolls back what this thread left open, which its next job would otherwise join. Returns true if there was any. */
-    public boolean abandonTransaction() {
-        Outermost mine = mine();
-        if (mine != null) {
-            mine.close();
+    @Override
+    public List<SqlText> parse(String sql) {
+        return parser.all(sql);
+    }
+
+    @Override
+    public <T extends @Nullable Object> T exclusively(Supplier<T> call) {
+        if (turns != null) {
+            return turns.inTurn(call);
         }
-        return mine != null;
-    }
-
-    private @Nullable Outermost mine() {
-        return lock.isMine() ? open : null;
-    }
-
-    private List<SqlResult> all(List<SqlBackend.Bound> statements) {
-        Outermost mine = mine();
-        if (mine != null) {
-            // Engine 2 cannot run a batch inside a transaction.
-            return mine.run(() -> statements.stream().map(backend::execute).toList());
-        }
-
-        return statements.isEmpty() ? List.of() : alone(() -> backend.batch(statements));
-    }
-
-    private <T> T alone(Supplier<T> call) {
-        enter();
+        lock.lock();
         try {
             return call.get();
         } finally {
@@ -137,136 +137,124 @@ public final class SqlHandle implements Sql {
         }
     }
 
-    private void enter() {
-        access.beforeEffect();
-        lock.lock();
+    @Override
+    public <T extends @Nullable Object> T reading(Supplier<T> call) {
+        return exclusively(() -> transactions.attempt(call));
     }
 
-    private static List<SqlBackend.Bound> statementsOf(String script) {
+    /** Rolls back what this thread left open, which its next job would otherwise join. Returns true if there was any. */
+    public boolean abandonTransaction() {
+        return isMine() && transactions.closeUserScopes();
+    }
+
+    private boolean isMine() {
+        return turns == null ? lock.isMine() : access.holdsTurn();
+    }
+
+    private Transaction open(Transactions.Kind kind) {
+        if (turns != null && !access.holdsTurn()) {
+            throw new IllegalStateException("A transaction of a typed actor is part of a turn, and this thread has none."
+                    + " Run the whole transaction inside context.inTurn(...), or use sql.transaction(...)");
+        }
+        return exclusively(() -> {
+            transactions.check();
+            Handle pin = access.pinTurn();
+            if (turns == null) {
+                lock.lock();
+            }
+            return new Owned(transactions.open(kind, () -> {
+                pin.close();
+                if (turns == null) {
+                    lock.unlock();
+                }
+            }));
+        });
+    }
+
+    private List<Bound> statementsOf(String script) {
         return SqlParser.split(script).stream()
-                .map(text -> bind(text, List.of(), true))
+                .map(text -> bind(text, List.of()))
                 .toList();
     }
 
-    private static SqlBackend.Bound bind(SqlText text, List<@Nullable Object> parameters, boolean inTransaction) {
-        if (parameters.size() != text.parameters()) {
-            throw SqlParser.refusal(
-                    "The statement takes " + text.parameters() + " parameters, but was given " + parameters.size());
+    private Bound bind(SqlText text, List<@Nullable Object> parameters) {
+        if (turns != null && text.writesLibraryTable()) {
+            throw SqlParser.refusal("Names that begin with _envoy_ are the library's; they can be read, but not changed");
         }
-        if (!inTransaction && SAVEPOINT_VERBS.contains(text.verb())) {
-            throw SqlParser.refusal(text.verb() + " is allowed only inside transaction()");
-        }
-        List<@Nullable Object> values = new ArrayList<>(parameters.size());
-        for (Object parameter : parameters) {
-            values.add(SqlValues.toSql(parameter));
-        }
-        return new SqlBackend.Bound(text, values);
+        return Statements.bind(text, parameters, false);
     }
 
-    private final class Outermost implements Transaction {
-        private final Handle pin = access.pinTurn();
-        private @Nullable Throwable failure;
-        private volatile boolean ended;
+    /** Takes a checked exception through a supplier. */
+    private static final class Carried extends RuntimeException {
+        private static final long serialVersionUID = 1L;
 
-        <T> T run(Supplier<T> call) {
-            check();
-            try {
-                return call.get();
-            } catch (RuntimeException | Error thrown) {
-                fail(thrown);
-                // Whatever became of the statement, its transaction will not commit.
-                if (thrown instanceof StorageException unsure && unsure.outcome() == StorageException.Outcome.UNKNOWN) {
-                    throw rolledBack(unsure.code(), unsure);
-                }
-                throw thrown;
-            }
+        private final Exception checked;
+
+        Carried(Exception checked) {
+            super(checked);
+            this.checked = checked;
         }
+    }
 
-        void fail(Throwable cause) {
-            if (failure == null && !ended) {
-                failure = cause;
-                backend.rollback();
-            }
+    private static class Owned implements Transaction {
+        final Transactions.Scope scope;
+        private final Thread thread = Thread.currentThread();
+
+        Owned(Transactions.Scope scope) {
+            this.scope = scope;
         }
 
         @Override
         public boolean isOpen() {
-            return !ended && lock.isMine();
-        }
-
-        void check() {
-            if (!isOpen()) {
-                throw new IllegalStateException("The transaction has ended, or belongs to another thread");
-            }
-            if (failure != null) {
-                throw rolledBack("sql.transaction_failed", failure);
-            }
+            return !scope.hasEnded() && thread.equals(Thread.currentThread());
         }
 
         @Override
         public void commit() {
-            check();
-            try {
-                backend.commit();
-                end();
-            } finally {
-                close();
-            }
+            requireOpen();
+            scope.commit();
         }
 
         @Override
         public void close() {
-            if (!ended) {
-                if (!lock.isMine()) {
-                    throw new IllegalStateException("The transaction belongs to another thread");
-                }
-                if (failure == null) {
-                    backend.rollback();
-                }
-                end();
+            if (!scope.hasEnded()) {
+                requireOpen();
+                scope.close();
             }
         }
 
-        private void end() {
-            ended = true;
-            open = null;
-            pin.close();
-            lock.unlock();
-        }
-
-        private StorageException rolledBack(String code, Throwable cause) {
-            return new StorageException(
-                    StorageException.Outcome.REFUSED,
-                    code,
-                    "The transaction was rolled back, after this failure: " + cause.getMessage(),
-                    cause);
+        final void requireOpen() {
+            if (!isOpen()) {
+                throw new IllegalStateException("The transaction has ended, or belongs to another thread");
+            }
         }
     }
 
-    private static final class Nested implements Transaction {
-        private final Outermost outer;
+    /** A transaction inside another, which shares that one's fate. */
+    private final class Joined extends Owned {
         private boolean done;
 
-        Nested(Outermost outer) {
-            this.outer = outer;
+        Joined(Transactions.Scope scope) {
+            super(scope);
         }
 
         @Override
         public boolean isOpen() {
-            return !done && outer.isOpen();
+            return !done && super.isOpen();
         }
 
         @Override
         public void commit() {
-            outer.check();
+            requireOpen();
+            transactions.check();
             done = true;
         }
 
         @Override
         public void close() {
-            if (!done) {
+            if (isOpen()) {
                 done = true;
-                outer.fail(new IllegalStateException("a transaction inside it did not commit"));
+                scope.fail(new IllegalStateException("a transaction inside it did not commit"));
             }
         }
     }

@@ -30,9 +30,11 @@ final class SqlLexer {
         }
         char first = sql.charAt(end++);
         if (first == '\'' || first == '"' || first == '`' || first == '[') {
-            // A doubled quote reads as two tokens, which comes to the same here.
             kind = Kind.QUOTED;
             end = after(String.valueOf(first == '[' ? ']' : first), end);
+            while (first != '[' && end < sql.length() && sql.charAt(end) == first) {
+                end = after(String.valueOf(first), end + 1);
+            }
         } else if (first == '?' || first == ':' || first == '@' || first == '$') {
             kind = Kind.PARAMETER;
             skipWhile(first == '?' ? c -> c >= '0' && c <= '9' : SqlLexer::isWordPart);

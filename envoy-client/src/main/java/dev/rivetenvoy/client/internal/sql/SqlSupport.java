@@ -5,7 +5,7 @@ import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.client.internal.storage.StorageAccess;
 import dev.rivetenvoy.client.spi.LocalSql;
 import dev.rivetenvoy.client.spi.SqlBackend;
-import java.util.Optional;
+import dev.rivetenvoy.client.spi.TurnSql;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
@@ -30,15 +30,11 @@ public final class SqlSupport implements AutoCloseable {
     }
 
     /** Called once for a generation, when it first asks for its database. Does no I/O. */
-    public SqlHandle open(StorageAccess access, ActorType.SqlMode mode) {
-        SqlBackend backend = new RemoteSql(access);
-        if (local != null && mode != ActorType.SqlMode.REMOTE) {
-            backend = local.open(
-                    access,
-                    new EnginePages(access),
-                    Optional.of(backend).filter(remote -> mode == ActorType.SqlMode.AUTO));
-        }
-        return new SqlHandle(access, parser, backend);
+    public SqlHandle open(StorageAccess access, ActorType.SqlMode mode, TurnSql.@Nullable Turns turns) {
+        SqlBackend backend = local == null || mode == ActorType.SqlMode.REMOTE
+                ? new RemoteSql(access)
+                : local.open(access, new EnginePages(access));
+        return new SqlHandle(access, parser, backend, turns);
     }
 
     /** Called off the loop. */

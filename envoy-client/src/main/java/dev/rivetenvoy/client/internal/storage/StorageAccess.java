@@ -40,12 +40,10 @@ public interface StorageAccess extends LocalSql.Actor {
      */
     CompletableFuture<SqliteReply> sqlite(SqliteRequest request, long session);
 
-    /**
-     * Waits for the future, keeping the turn, and lets other actors have a thread meanwhile. It has no deadline of its
-     * own. A failure is thrown unwrapped, and an interrupt throws {@code storage.interrupted}, outcome unknown, with the
-     * flag left set.
-     */
-    <T extends @Nullable Object> T await(CompletableFuture<T> future);
+    /** Returns a future that follows the given one, but whose stages never run on the loop. */
+    <T extends @Nullable Object> CompletableFuture<T> offLoop(CompletableFuture<T> future);
+
+    boolean holdsTurn();
 
     /** Runs a quick task on the loop after the storage timeout, unless the handle is closed first. */
     Handle afterStorageTimeout(Runnable task);

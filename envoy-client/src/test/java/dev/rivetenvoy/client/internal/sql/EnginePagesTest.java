@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,23 +47,11 @@ class EnginePagesTest {
             new Class<?>[] {StorageAccess.class},
             (proxy, method, arguments) -> switch (method.getName()) {
                 case "sqlite" -> send((SqliteRequest) arguments[0]);
-                case "await" ->
-                    ((CompletableFuture<?>) arguments[0])
-                                            .handle((value, failure) -> failure == null ? value : failure)
-                                            .thenApply(result -> result)
-                                            .join()
-                                    instanceof RuntimeException thrown
-                            ? rethrow(thrown)
-                            : ((CompletableFuture<?>) arguments[0]).join();
                 case "crash" -> crashes.add((Throwable) arguments[0]);
                 case "isFenced" -> !crashes.isEmpty();
                 case "generation", "nowMillis" -> 0L;
                 default -> "a";
             }));
-
-    private static Object rethrow(RuntimeException failure) {
-        throw failure;
-    }
 
     private CompletableFuture<StorageAccess.SqliteReply> send(SqliteRequest request) {
         Fate fate = request instanceof SqliteRequest.GetPages || fates.isEmpty() ? Fate.ANSWERED : fates.remove();
@@ -106,19 +95,24 @@ class EnginePagesTest {
     }
 
     private PageStore.Version commit(int count) {
-        return pages.commit(
+        CompletableFuture<PageStore.Version> commit = pages.commit(
                 LongStream.rangeClosed(1, count).boxed().toList(),
                 number -> ByteBuffer.allocate(PageStore.PAGE_BYTES)
                         .putInt(28, count)
                         .array(),
                 count);
+        try {
+            return commit.join();
+        } catch (CompletionException wrapped) {
+            throw (RuntimeException) wrapped.getCause();
+        }
     }
 
     @ParameterizedTest
-    @CsvSource({"3, 0", "700, 0", "700, 2", "700, 4"})
+    @CsvSource({"3, 0", "700, 0", "700, 2", "700, 4", "2000, 6"})
     void aCutAtAnyStepEndsInExactlyOneCommit(int count, int step) {
         for (Fate cut : List.of(Fate.LOST_BEFORE, Fate.LOST_AFTER)) {
-            long before = pages.open().head();
+            long before = pages.open().join().version().head();
             fates.addAll(Collections.nCopies(step, Fate.ANSWERED));
             fates.add(cut);
             assertThat(commit(count)).isEqualTo(new PageStore.Version(before + 1, count));

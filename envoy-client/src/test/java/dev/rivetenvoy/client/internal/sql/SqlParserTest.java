@@ -40,9 +40,10 @@ class SqlParserTest {
                 "pragma main.\"Synchronous\"(0)",
                 "explain query plan pragma main.locking_mode = normal",
                 "PRAGMA wal_checkpoint",
-                "begin immediate",
-                "end",
-                "rollback",
+                "PRAGMA foreign_key = ON",
+                "PRAGMA foreign_keys = 'of'",
+                "PRAGMA page_count = 5",
+                "PRAGMA encoding = 'UTF-16'",
                 "select 1; select 2",
                 "",
                 "select '\0'"
@@ -58,15 +59,57 @@ class SqlParserTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "vacuum|false",
-                "pragma journal_mode|false",
-                "pragma user_version = 3|false",
-                "pragma table_info(t)|false",
-                "rollback to s|false",
-                "pragma foreign_keys = off|true",
-                "create table temp.t (a)|true"
+                "vacuum|VACUUM",
+                "pragma journal_mode|READ",
+                "pragma user_version = 3|WRITE",
+                "pragma table_info(t)|READ",
+                "pragma main.cache_size = -5|SETTING",
+                "pragma foreign_keys|READ",
+                "pragma foreign_keys(0)|FOREIGN_KEYS_OFF",
+                "pragma foreign_keys = true|FOREIGN_KEYS_ON",
+                "rollback to s|SAVEPOINT",
+                "begin immediate|TRANSACTION",
+                "explain delete from t|READ",
+                "with a as (select 1) select * from a|READ",
+                "with a as (select 1) delete from t|WRITE"
             })
-    void knowsWhatStaysInTheConnection(String sql, boolean stays) {
-        assertThat(new SqlParser().one(sql).changesSession()).isEqualTo(stays);
+    void knowsWhatAStatementDoes(String sql, SqlText.Effect effect) {
+        assertThat(new SqlParser().one(sql).effect()).isEqualTo(effect);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '~',
+            value = {
+                "insert into t values (1)|t|false",
+                "replace into main . [a b] (c) values ('do update')|main.[a b]|false",
+                "with x as (select 1) insert into 'it''s' as y select * from x where 1 on conflict do update set a = 1|'it''s'|true"
+            })
+    void findsTheTableOfAnInsert(String sql, String table, boolean upserts) {
+        SqlText text = new SqlParser().one(sql);
+        assertThat(text.subject()).isEqualTo(table);
+        assertThat(text.upserts()).isEqualTo(upserts);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '~',
+            value = {
+                "delete from _envoy_saves|true",
+                "update or ignore main.[_ENVOY_saves] set a = 1|true",
+                "insert into '_envoy_saves' values (1)|true",
+                "drop table if exists _envoy_saves|true",
+                "alter table t rename to _envoy_saves|true",
+                "create unique index i on _envoy_saves (a)|true",
+                "create trigger g after insert on t begin delete from _envoy_saves; end|true",
+                "pragma writable_schema = on|true",
+                "select * from _envoy_saves|false",
+                "insert into t select * from _envoy_migrations|false",
+                "update t set a = '_envoy_saves'|false"
+            })
+    void knowsWhatWouldChangeTheLibrarysTables(String sql, boolean changes) {
+        assertThat(new SqlParser().one(sql).writesLibraryTable()).isEqualTo(changes);
     }
 }

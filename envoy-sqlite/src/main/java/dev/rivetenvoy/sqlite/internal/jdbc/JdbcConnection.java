@@ -2,26 +2,16 @@ package dev.rivetenvoy.sqlite.internal.jdbc;
 
 import dev.rivetenvoy.client.sql.Sql;
 import dev.rivetenvoy.client.sql.Transaction;
-import java.lang.reflect.Method;
-import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A connection. Without auto-commit, its first statement begins a transaction, which must end in the same turn. */
-final class JdbcConnection extends Facade {
-    final Connection proxy = as(Connection.class);
-
-    private final Jdbc source;
-    private @Nullable Transaction transaction;
-    private boolean autoCommit = true;
-    private boolean readOnly;
-    private int savepoints;
-
+final class JdbcConnection extends SqliteConnectionTraits {
     private record Mark(int number, @Nullable String label) implements Savepoint {
         @Override
         public int getSavepointId() {
@@ -37,117 +27,176 @@ final class JdbcConnection extends Facade {
         }
     }
 
-    JdbcConnection(Jdbc source) {
+    final ActorDataSource source;
+
+    private @Nullable Transaction transaction;
+    private boolean autoCommit = true;
+    private boolean readOnly;
+    private boolean closed;
+    private int savepoints;
+
+    JdbcConnection(ActorDataSource source) {
         this.source = source;
     }
 
+    @Override
+    public Statement createStatement() throws SQLException {
+        requireOpen();
+        return new JdbcStatement(this, null, List.of());
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql) throws SQLException {
+        return prepareStatement(sql, new String[0]);
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, String @Nullable [] keyColumns) throws SQLException {
+        requireOpen();
+        return new JdbcStatement(this, sql, keyColumns == null ? List.of() : List.of(keyColumns));
+    }
+
+    @Override
     public boolean getAutoCommit() {
         return autoCommit;
     }
 
-    public void setAutoCommit(boolean on) {
-        if (on) {
-            commit();
+    @Override
+    public void setAutoCommit(boolean on) throws SQLException {
+        if (on && !autoCommit) {
+        commit();
         }
         autoCommit = on;
     }
 
-    public void commit() {
+    @Override
+    public void commit() throws SQLException {
+        requireOpen();
         Transaction ending = transaction;
+        transaction = null;
         if (ending != null) {
-            transaction = null;
-            try (ending) {
-                ending.commit();
-            }
+        try (ending) {
+        requireUsable(ending);
+        ending.commit();
+        } catch (RuntimeException failure) {
+        throw JdbcErrors.translate(failure);
+        }
         }
     }
 
-    public void rollback() {
+    @Override
+    public void rollback() throws SQLException {
+        try {
         if (transaction != null) {
-            transaction.close();
-            transaction = null;
+        transaction.close();
+        transaction = null;
+        }
+        } catch (RuntimeException failure) {
+        throw JdbcErrors.translate(failure);
         }
     }
 
-    public Savepoint setSavepoint() {
+    @Override
+    public Savepoint setSavepoint() throws SQLException {
         return setSavepoint(null);
     }
 
-    public Savepoint setSavepoint(@Nullable String label) {
+    @Override
+    public Savepoint setSavepoint(@Nullable String label) throws SQLException {
         Mark mark = new Mark(++savepoints, label);
-        sql().execute("SAVEPOINT jdbc_" + mark.number);
+        onSavepoint("SAVEPOINT", mark);
         return mark;
     }
 
+    @Override
     public void rollback(Savepoint mark) throws SQLException {
-        sql().execute("ROLLBACK TO jdbc_" + mark.getSavepointId());
+        onSavepoint("ROLLBACK TO", mark);
     }
 
+    @Override
     public void releaseSavepoint(Savepoint mark) throws SQLException {
-        sql().execute("RELEASE jdbc_" + mark.getSavepointId());
+        onSavepoint("RELEASE", mark);
     }
 
+    @Override
     public boolean isReadOnly() {
         return readOnly;
     }
 
+    @Override
     public void setReadOnly(boolean hint) {
         readOnly = hint;
     }
 
-    public DatabaseMetaData getMetaData() {
-        return new JdbcMetaData(proxy, source.driver).as(DatabaseMetaData.class);
+    @Override
+    public DatabaseMetaData getMetaData() throws SQLException {
+        requireOpen();
+        return JdbcMetaData.of(this);
     }
 
     @Override
-    void closing() {
+    public void close() throws SQLException {
+        closed = true;
         rollback();
     }
 
     @Override
-    @Nullable
-    Object other(Method method, Object[] arguments) throws SQLException {
-        return switch (method.getName()) {
-            case "createStatement" -> new JdbcStatement(this, null, null).as(Statement.class);
-            case "prepareStatement" ->
-                new JdbcStatement(
-                                this,
-                                (String) arguments[0],
-                                arguments.length == 2 && arguments[1] instanceof String[] keys ? keys : null)
-                        .as(PreparedStatement.class);
-            case "nativeSQL" -> arguments[0];
-            case "getTransactionIsolation" -> Connection.TRANSACTION_SERIALIZABLE;
-            case "getHoldability" -> ResultSet.HOLD_CURSORS_OVER_COMMIT;
-            case "getNetworkTimeout" -> 0;
-            case "setTransactionIsolation",
-                    "setHoldability",
-                    "setNetworkTimeout",
-                    "getCatalog",
-                    "setCatalog",
-                    "getSchema",
-                    "setSchema",
-                    "setClientInfo",
-                    "beginRequest",
-                    "endRequest" -> null;
-            default -> super.other(method, arguments);
-        };
+    public boolean isClosed() {
+        return closed;
     }
 
+
     /** Returns the database, inside this connection's transaction if it should have one. */
-    Sql sql() {
-        if (transaction != null && !transaction.isOpen()) {
-            throw new IllegalStateException(
-                    "The connection's transaction was rolled back when its turn ended, or belongs to another thread");
-        }
+    Sql sql() throws SQLException {
+        requireOpen();
         Transaction other = source.latest;
-        if (transaction == null && other != null && other.isOpen()) {
-            throw new IllegalStateException(
+        if (transaction != null) {
+            requireUsable(transaction);
+        } else if (other != null && other.isOpen()) {
+            throw new SQLException(
                     "Another connection has a transaction open on this thread, which this one would join; commit that first");
-        }
-        if (!autoCommit && transaction == null) {
-            transaction = source.sql.begin();
-            source.latest = transaction;
+        } else if (!autoCommit) {
+            begin();
         }
         return source.sql;
+    }
+
+    /** Carries out a {@code BEGIN}, {@code COMMIT} or {@code ROLLBACK} that came as a statement, as in a Flyway script. */
+    void control(String verb) throws SQLException {
+        boolean begins = verb.equals("BEGIN");
+        if (!autoCommit) {
+            throw new SQLException(verb + " is not allowed as a statement without auto-commit; call commit() or rollback()");
+        } else if (begins == (transaction != null)) {
+            throw new SQLException(verb + (begins ? " inside a transaction" : " without a transaction"));
+        } else if (begins) {
+            sql();
+            begin();
+        } else if (verb.equals("ROLLBACK")) {
+            rollback();
+        } else {
+            commit();
+        }
+    }
+
+    private void begin() throws SQLException {
+        transaction = JdbcErrors.checked(source.sql::beginLenient);
+        source.latest = transaction;
+    }
+
+    private void onSavepoint(String verb, Savepoint mark) throws SQLException {
+        JdbcErrors.checked(() -> sql().execute(verb + " jdbc_" + mark.getSavepointId()));
+    }
+
+    private void requireOpen() throws SQLException {
+        if (closed) {
+            throw new SQLException("The connection is closed");
+        }
+    }
+
+    private static void requireUsable(Transaction transaction) throws SQLException {
+        if (!transaction.isOpen()) {
+            throw new SQLException(
+                    "The connection's transaction was rolled back when its turn ended, or belongs to another thread");
+        }
     }
 }

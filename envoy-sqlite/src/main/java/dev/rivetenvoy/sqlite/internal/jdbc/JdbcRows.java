@@ -1,130 +1,238 @@
 package dev.rivetenvoy.sqlite.internal.jdbc;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.rivetenvoy.client.spi.SqlValues;
-import java.io.ByteArrayInputStream;
-import java.io.InputStream;
-import java.io.Reader;
-import java.io.StringReader;
-import java.lang.reflect.Method;
+import dev.rivetenvoy.client.spi.value.SqlValues;
+import java.math.BigDecimal;
+import java.sql.Date;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Time;
+import java.sql.Timestamp;
+import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.Calendar;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A forward-only result set over rows in memory. */
-final class JdbcRows extends Facade {
-    private static final Map<Class<?>, Object> ZEROS = Map.of(
-            long.class,
-            0L,
-            int.class,
-            0,
-            short.class,
-            (short) 0,
-            byte.class,
-            (byte) 0,
-            double.class,
-            0d,
-            float.class,
-            0f,
-            boolean.class,
-            false);
+/** The driver's result set, over rows in memory. The driver converts each value that is read as another kind. */
+final class JdbcRows extends JdbcColumns {
+    private static final double JULIAN_DAY_OF_1970 = 2_440_587.5;
 
-    private final List<String> columns;
-    private final List<List<@Nullable Object>> rows;
+    private static final Map<Class<?>, BlankDatabase.Getter<?>> GETTERS = Map.ofEntries(
+            Map.entry(String.class, ResultSet::getString),
+            Map.entry(Boolean.class, ResultSet::getBoolean),
+            Map.entry(Long.class, ResultSet::getLong),
+            Map.entry(Integer.class, ResultSet::getInt),
+            Map.entry(Double.class, ResultSet::getDouble),
+            Map.entry(BigDecimal.class, ResultSet::getBigDecimal),
+            Map.entry(byte[].class, ResultSet::getBytes),
+            Map.entry(Date.class, ResultSet::getDate),
+            Map.entry(Time.class, ResultSet::getTime),
+            Map.entry(Timestamp.class, ResultSet::getTimestamp));
+
+    private static final Map<Class<?>, Function<Object, Object>> TIMES = Map.of(
+            LocalDateTime.class, JdbcTimes::readLocal,
+            LocalDate.class, value -> JdbcTimes.readLocal(value).toLocalDate(),
+            LocalTime.class, value -> JdbcTimes.readLocal(value).toLocalTime(),
+            java.util.Date.class, value -> java.util.Date.from(JdbcTimes.read(value, JdbcTimes.zoneOf(null)).toInstant()),
+            Instant.class, value -> JdbcTimes.read(value, ZoneOffset.UTC).toInstant(),
+            OffsetDateTime.class, value -> JdbcTimes.read(value, ZoneOffset.UTC).toOffsetDateTime(),
+            ZonedDateTime.class, value -> JdbcTimes.read(value, ZoneOffset.UTC));
+
     private final @Nullable Statement statement;
-    private int row;
+    private final BlankDatabase blank;
     private boolean wasNull;
 
-    JdbcRows(List<String> columns, List<List<@Nullable Object>> rows, @Nullable Statement statement) {
-        this.columns = columns;
-        this.rows = rows;
+    JdbcRows(List<String> columns, List<List<@Nullable Object>> rows, @Nullable Statement statement, BlankDatabase blank) {
+        super(columns, rows);
         this.statement = statement;
-    }
-
-    public boolean next() {
-        row = Math.min(row + 1, rows.size() + 1);
-        return row <= rows.size();
-    }
-
-    public int findColumn(String label) throws SQLException {
-        for (int i = 0; i < columns.size(); i++) {
-            if (columns.get(i).equalsIgnoreCase(label)) {
-                return i + 1;
-            }
-        }
-        throw new SQLException("No column is named " + label + "; there are " + columns);
+        this.blank = blank;
+        open = true;
+        emptyResultSet = rows.isEmpty();
     }
 
     @Override
-    @Nullable
-    Object other(Method method, Object[] arguments) throws SQLException {
-        if (method.getName().startsWith("get") && arguments.length > 0) {
-            return value(
-                    arguments[0] instanceof String label ? findColumn(label) : (Integer) arguments[0],
-                    arguments.length == 2 && arguments[1] instanceof Class<?> type ? type : method.getReturnType());
-        }
-        return switch (method.getName()) {
-            case "wasNull" -> wasNull;
-            case "getMetaData" -> new JdbcColumns(columns, rows).as(ResultSetMetaData.class);
-            case "getStatement" -> statement;
-            case "getRow" -> row <= rows.size() ? row : 0;
-            case "isBeforeFirst" -> row == 0 && !rows.isEmpty();
-            case "isAfterLast" -> row > rows.size() && !rows.isEmpty();
-            case "isFirst" -> row == 1 && !rows.isEmpty();
-            case "isLast" -> row == rows.size() && !rows.isEmpty();
-            case "getType" -> ResultSet.TYPE_FORWARD_ONLY;
-            case "getConcurrency" -> ResultSet.CONCUR_READ_ONLY;
-            case "getFetchSize" -> 0;
-            case "setFetchSize", "setFetchDirection" -> null;
-            default -> super.other(method, arguments);
-        };
+    public boolean next() {
+        pastLastRow = !open || row == rows.size();
+        row += pastLastRow ? 0 : 1;
+        return !pastLastRow;
     }
 
-    private @Nullable Object value(int column, Class<?> type) throws SQLException {
-        if (row < 1 || row > rows.size() || column < 1 || column > columns.size()) {
-            throw new SQLException(
-                    row < 1 || row > rows.size() ? "The result set is not on a row" : "There is no column " + column);
+    @Override
+    public boolean isLast() {
+        return row > 0 && row == rows.size() && !pastLastRow;
+    }
+
+    @Override
+    public int getRow() {
+        return pastLastRow ? 0 : row;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        open = false;
+        if (statement != null && !statement.isClosed() && statement.isCloseOnCompletion()) {
+        statement.close();
         }
-        Object value = rows.get(row - 1).get(column - 1);
+    }
+
+    @Override
+    public @Nullable Statement getStatement() {
+        return statement;
+    }
+
+    @Override
+    public boolean wasNull() {
+        return wasNull;
+    }
+
+    @Override
+    public @Nullable Object getObject(int column) throws SQLException {
+        checkOpen();
+        if (row == 0 || pastLastRow) {
+        throw new SQLException("The result set is not on a row");
+        }
+        Object value = rows.get(row - 1).get(checkCol(column));
         wasNull = value == null;
-        return value == null ? ZEROS.get(type) : convert(value, type, columns.get(column - 1));
+        return value;
     }
 
-    private static Object convert(Object value, Class<?> type, String column) {
-        if (type == java.sql.Timestamp.class) {
-            return java.sql.Timestamp.from(read(value, Instant.class, column));
-        } else if (type == java.sql.Date.class) {
-            return java.sql.Date.valueOf(read(value, LocalDate.class, column));
-        } else if (type == Time.class) {
-            return Time.valueOf(read(value, LocalTime.class, column));
-        } else if (type == InputStream.class) {
-            return new ByteArrayInputStream(read(value, byte[].class, column));
-        } else if (type == Reader.class) {
-            return new StringReader(read(value, String.class, column));
-        } else if (value instanceof String text && type == byte[].class) {
-            return text.getBytes(UTF_8);
+    @Override
+    public <T> @Nullable T getObject(int column, Class<T> type) throws SQLException {
+        Object value = getObject(column);
+        BlankDatabase.Getter<?> getter = GETTERS.get(type);
+        Function<Object, Object> time = TIMES.get(type);
+        if (value == null) {
+        return null;
+        } else if (getter != null) {
+        return type.cast(getter.get(this, column));
+        } else if (time != null) {
+        return type.cast(time(column, time));
         }
-        // JDBC lets text be read as the number that it spells.
-        boolean spelt = type.isPrimitive() && value instanceof String;
-        Object number = !spelt
-                ? value
-                : type == double.class || type == float.class
-                        ? (Object) Double.valueOf((String) value)
-                        : (Object) Long.valueOf((String) value);
-        return requireNonNull(SqlValues.fromSql(number, type, column));
+        return type.cast(exactly(value, type, column));
     }
 
-    private static <T> T read(Object value, Class<T> type, String column) {
-        return type.cast(requireNonNull(SqlValues.fromSql(value, type, column)));
+    @Override
+    public @Nullable String getString(int column) throws SQLException {
+        return getObject(column) instanceof Long whole ? whole.toString() : read(column, String.class, ResultSet::getString);
+    }
+
+    @Override
+    public byte @Nullable [] getBytes(int column) throws SQLException {
+        return read(column, byte[].class, ResultSet::getBytes);
+    }
+
+    @Override
+    public @Nullable BigDecimal getBigDecimal(int column) throws SQLException {
+        return read(column, BigDecimal.class, ResultSet::getBigDecimal);
+    }
+
+    @Override
+    public long getLong(int column) throws SQLException {
+        Long value = read(column, Long.class, ResultSet::getLong);
+        return value == null ? 0 : value;
+    }
+
+    @Override
+    public int getInt(int column) throws SQLException {
+        return (int) exactly(getLong(column), Integer.class, column);
+    }
+
+    @Override
+    public short getShort(int column) throws SQLException {
+        return (short) exactly(getLong(column), Short.class, column);
+    }
+
+    @Override
+    public byte getByte(int column) throws SQLException {
+        return (byte) exactly(getLong(column), Byte.class, column);
+    }
+
+    @Override
+    public boolean getBoolean(int column) throws SQLException {
+        return getLong(column) != 0;
+    }
+
+    @Override
+    public double getDouble(int column) throws SQLException {
+        if (getObject(column) instanceof Number number) {
+        return number.doubleValue();
+        }
+        Double value = read(column, Double.class, ResultSet::getDouble);
+        return value == null ? 0 : value;
+    }
+
+    @Override
+    public float getFloat(int column) throws SQLException {
+        return (float) getDouble(column);
+    }
+
+    @Override
+    public @Nullable Date getDate(int column) throws SQLException {
+        return getDate(column, null);
+    }
+
+    @Override
+    public @Nullable Date getDate(int column, @Nullable Calendar calendar) throws SQLException {
+        return time(column, value -> JdbcTimes.toDate(JdbcTimes.read(value, JdbcTimes.zoneOf(calendar))));
+    }
+
+    @Override
+    public @Nullable Time getTime(int column) throws SQLException {
+        return getTime(column, null);
+    }
+
+    @Override
+    public @Nullable Time getTime(int column, @Nullable Calendar calendar) throws SQLException {
+        return time(column, value -> JdbcTimes.toTime(JdbcTimes.read(value, JdbcTimes.zoneOf(calendar))));
+    }
+
+    @Override
+    public @Nullable Timestamp getTimestamp(int column) throws SQLException {
+        return getTimestamp(column, null);
+    }
+
+    @Override
+    public @Nullable Timestamp getTimestamp(int column, @Nullable Calendar calendar) throws SQLException {
+        return time(column, value -> Timestamp.from(JdbcTimes.read(value, JdbcTimes.zoneOf(calendar)).toInstant()));
+    }
+
+
+    private <T> @Nullable T read(int column, Class<T> type, BlankDatabase.Getter<T> getter) throws SQLException {
+        Object value = getObject(column);
+        return value == null || type.isInstance(value) ? type.cast(value) : blank.convert(value, getter);
+    }
+
+    /** The driver would cut off a number that does not fit. */
+    private Object exactly(Object value, Class<?> type, int column) throws SQLException {
+        return JdbcErrors.checked(() -> requireNonNull(SqlValues.fromSql(value, type, cols[column - 1])));
+    }
+
+    private <T> @Nullable T time(int column, Function<Object, T> reader) throws SQLException {
+        Object value = getObject(column);
+        if (value == null) {
+            return null;
+        }
+        try {
+            return reader.apply(value instanceof Double julianDay ? (Object) millisOf(julianDay) : value);
+        } catch (ClassCastException | DateTimeException unfit) {
+            // Without the cause, whose message would quote the value.
+            throw new SQLException("Column " + cols[column - 1] + " does not hold a time");
+        }
+    }
+
+    private static long millisOf(double julianDay) {
+        return Math.round((julianDay - JULIAN_DAY_OF_1970) * Duration.ofDays(1).toMillis());
     }
 }

@@ -1,246 +1,307 @@
 package dev.rivetenvoy.sqlite.internal.jdbc;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.rivetenvoy.client.spi.SqlValues;
+import dev.rivetenvoy.client.spi.SqlText;
+import dev.rivetenvoy.client.sql.Sql;
 import dev.rivetenvoy.client.sql.SqlResult;
 import dev.rivetenvoy.client.sql.SqlStatement;
 import dev.rivetenvoy.client.storage.StorageException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.Reader;
-import java.io.StringWriter;
-import java.lang.reflect.Method;
 import java.sql.BatchUpdateException;
-import java.sql.Blob;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.sql.Time;
+import java.sql.SQLTimeoutException;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A statement, prepared or not. It runs to its end, and to its commit, before any row is shown. */
-final class JdbcStatement extends Facade {
-    private static final int MAX_PARAMETERS = 32_766;
-
+/**
+ * A statement, prepared or not. It runs through the actor's own {@link Sql}, to its end and to its commit, before any row
+ * is shown. So no cursor is open when a turn ends, and no row is seen that could still fail to commit.
+ */
+final class JdbcStatement extends JdbcParameters {
     private final JdbcConnection connection;
+    private final ActorDataSource source;
     private final @Nullable String prepared;
     private final boolean returnsKeys;
-    private final List<@Nullable Object> parameters = new ArrayList<>();
-    private final BitSet bound = new BitSet();
-    private final List<SqlStatement> batch = new ArrayList<>();
+    private final List<SqlStatement> queued = new ArrayList<>();
     private List<SqlResult> results = List.of();
     private boolean resultPassed;
-    private int maxRows;
+    private boolean closed;
+    private volatile boolean cancelled;
 
-    JdbcStatement(JdbcConnection connection, @Nullable String sql, String @Nullable [] keys) {
+    JdbcStatement(JdbcConnection connection, @Nullable String sql, List<String> keyColumns) throws SQLException {
+        super(connection.source.blank);
         this.connection = connection;
-        this.returnsKeys = keys != null && keys.length > 0;
-        this.prepared = sql == null || keys == null || keys.length == 0 || sql.matches("(?is).*\\breturning\\b[^']*")
+        this.source = connection.source;
+        this.returnsKeys = !keyColumns.isEmpty();
+        this.prepared = sql == null || !returnsKeys || sql.matches("(?is).*\\breturning\\b[^']*")
                 ? sql
                 : sql.replaceFirst(";\\s*$", "")
-                        + Arrays.stream(keys)
+                        + keyColumns.stream()
                                 .map(key -> '"' + key.replace("\"", "\"\"") + '"')
                                 .collect(joining(", ", "\nRETURNING ", ""));
     }
 
-    public Connection getConnection() {
-        return connection.proxy;
+    @Override
+    public boolean execute() throws SQLException {
+        return run(prepared(), parameters());
     }
 
-    public void clearParameters() {
-        parameters.clear();
-        bound.clear();
+    @Override
+    public boolean execute(String sql) throws SQLException {
+        return run(sql, List.of());
     }
 
+    @Override
+    public boolean execute(String sql, int generatedKeys) throws SQLException {
+        return execute(sql);
+    }
+
+    @Override
+    public int executeUpdate(String sql, int generatedKeys) throws SQLException {
+        return executeUpdate(sql);
+    }
+
+    @Override
+    public long executeLargeUpdate(String sql, int generatedKeys) throws SQLException {
+        return executeLargeUpdate(sql);
+    }
+
+    @Override
+    public boolean execute(String sql, int[] keyColumns) throws SQLException {
+        return execute(sql);
+    }
+
+    @Override
+    public int executeUpdate(String sql, int[] keyColumns) throws SQLException {
+        return executeUpdate(sql);
+    }
+
+    @Override
+    public long executeLargeUpdate(String sql, int[] keyColumns) throws SQLException {
+        return executeLargeUpdate(sql);
+    }
+
+    @Override
+    public boolean execute(String sql, String[] keyColumns) throws SQLException {
+        return execute(sql);
+    }
+
+    @Override
+    public int executeUpdate(String sql, String[] keyColumns) throws SQLException {
+        return executeUpdate(sql);
+    }
+
+    @Override
+    public long executeLargeUpdate(String sql, String[] keyColumns) throws SQLException {
+        return executeLargeUpdate(sql);
+    }
+
+    @Override
+    public ResultSet executeQuery() throws SQLException {
+        execute();
+        return rows();
+    }
+
+    @Override
+    public ResultSet executeQuery(String sql) throws SQLException {
+        execute(sql);
+        return rows();
+    }
+
+    @Override
+    public int executeUpdate(String sql) throws SQLException {
+        return Math.toIntExact(executeLargeUpdate(sql));
+    }
+
+    @Override
+    public long executeLargeUpdate() throws SQLException {
+        execute();
+        return changes();
+    }
+
+    @Override
+    public long executeLargeUpdate(String sql) throws SQLException {
+        execute(sql);
+        return changes();
+    }
+
+    @Override
+    public void addBatch() throws SQLException {
+        queued.add(new SqlStatement(prepared(), parameters()));
+    }
+
+    @Override
+    public void addBatch(String sql) {
+        queued.add(SqlStatement.of(sql));
+    }
+
+    @Override
     public void clearBatch() {
-        batch.clear();
+        queued.clear();
     }
 
-    public int[] executeBatch() throws SQLException {
-        return Arrays.stream(executeLargeBatch()).mapToInt(Math::toIntExact).toArray();
-    }
-
+    @Override
     public long[] executeLargeBatch() throws SQLException {
         try {
-            results = connection.sql().batch(List.copyOf(batch));
-            return results.stream().mapToLong(SqlResult::changes).toArray();
-        } catch (StorageException failure) {
-            SQLException cause = translate(failure);
-            throw new BatchUpdateException(cause.getMessage(), cause.getSQLState(), new int[0], cause);
+        call(sql -> sql.batch(queued));
+        return results.stream().mapToLong(SqlResult::changes).toArray();
+        } catch (SQLTimeoutException late) {
+        throw late;
+        } catch (SQLException failure) {
+        throw new BatchUpdateException(failure.getMessage(), failure.getSQLState(), new int[0], failure);
         } finally {
-            batch.clear();
+        queued.clear();
         }
     }
 
-    public @Nullable ResultSet getResultSet() {
+    @Override
+    public @Nullable ResultSet getResultSet() throws SQLException {
         return hasRows() ? rows() : null;
     }
 
-    public int getUpdateCount() {
-        return Math.toIntExact(getLargeUpdateCount());
-    }
-
+    @Override
     public long getLargeUpdateCount() {
         return resultPassed || hasRows() ? -1 : changes();
     }
 
-    public ResultSet getGeneratedKeys() {
-        if (!results.isEmpty() && !results.get(0).columns().isEmpty()) {
-            return new JdbcRows(
-                            results.get(0).columns(),
-                            results.stream()
-                                    .flatMap(result -> result.rows().stream())
-                                    .toList(),
-                            self())
-                    .as(ResultSet.class);
-        }
-        List<List<@Nullable Object>> ids = results.stream()
-                .flatMapToLong(result -> result.lastInsertRowId().stream())
-                .mapToObj(id -> Collections.<@Nullable Object>singletonList(id))
-                .toList();
-        return new JdbcRows(List.of("last_insert_rowid()"), ids, self()).as(ResultSet.class);
-    }
-
-    public int getMaxRows() {
-        return maxRows;
-    }
-
-    public void setMaxRows(int limit) {
-        maxRows = limit;
+    @Override
+    public boolean getMoreResults(int current) {
+        resultPassed = true;
+        return false;
     }
 
     @Override
-    @Nullable
-    Object other(Method method, Object[] arguments) throws SQLException {
-        String name = method.getName();
-        if (name.startsWith("set") && method.getDeclaringClass() == PreparedStatement.class) {
-            bind(
-                    (Integer) arguments[0],
-                    name.equals("setNull") ? null : arguments[1],
-                    name.endsWith("Stream") && arguments.length == 3
-                            ? ((Number) arguments[2]).longValue()
-                            : Long.MAX_VALUE);
-            return null;
+    public ResultSet getGeneratedKeys() {
+        if (!results.isEmpty() && !results.get(0).columns().isEmpty()) {
+        return new JdbcRows(results.get(0).columns(), results.stream().flatMap(result -> result.rows().stream()).toList(), this, source.blank);
         }
-        if (name.startsWith("execute")) {
-            run(statement(arguments));
-        }
-        return switch (name) {
-            case "execute" -> hasRows();
-            case "executeQuery" -> rows();
-            case "executeUpdate" -> Math.toIntExact(changes());
-            case "executeLargeUpdate" -> changes();
-            case "addBatch" -> batch.add(statement(arguments));
-            case "getMoreResults" -> {
-                resultPassed = true;
-                yield false;
-            }
-            case "getQueryTimeout", "getFetchSize", "getMaxFieldSize" -> 0;
-            case "getResultSetType" -> ResultSet.TYPE_FORWARD_ONLY;
-            case "getResultSetConcurrency" -> ResultSet.CONCUR_READ_ONLY;
-            case "isPoolable", "isCloseOnCompletion" -> false;
-            case "setQueryTimeout",
-                    "setFetchSize",
-                    "setFetchDirection",
-                    "setEscapeProcessing",
-                    "setPoolable",
-                    "closeOnCompletion" -> null;
-            default -> super.other(method, arguments);
-        };
+        List<List<@Nullable Object>> ids = results.stream().flatMapToLong(result -> result.lastInsertRowId().stream()).mapToObj(id -> Collections.<@Nullable Object>singletonList(id)).toList();
+        return new JdbcRows(List.of("last_insert_rowid()"), ids, this, source.blank);
     }
 
-    private SqlStatement statement(Object[] arguments) throws SQLException {
-        if (arguments.length > 0) {
-            return SqlStatement.of((String) arguments[0]);
-        }
-        if (bound.nextClearBit(0) < parameters.size()) {
-            throw new SQLException("Parameter " + (bound.nextClearBit(0) + 1) + " has no value");
-        }
-        return new SqlStatement(requireNonNull(prepared), new ArrayList<>(parameters));
+    /** Returns null before the statement has run, as JDBC allows. */
+    @Override
+    public @Nullable ResultSetMetaData getMetaData() throws SQLException {
+        return hasRows() ? rows().getMetaData() : null;
     }
 
-    private void run(SqlStatement statement) {
+    @Override
+    public int getParameterCount() throws SQLException {
+        return JdbcErrors.checked(() -> source.sql.parse(prepared())).stream().mapToInt(SqlText::parameters).sum();
+    }
+
+    @Override
+    public int getResultSetHoldability() {
+        return ResultSet.HOLD_CURSORS_OVER_COMMIT;
+    }
+
+    @Override
+    public Connection getConnection() {
+        return connection;
+    }
+
+    @Override
+    public void cancel() {
+        cancelled = true;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+    }
+
+    @Override
+    public boolean isClosed() {
+        return closed;
+    }
+
+    @Override
+    public String toString() {
+        return String.valueOf(prepared);
+    }
+
+
+    private String prepared() throws SQLException {
+        if (prepared == null) {
+            throw new SQLException("The statement was not prepared with any SQL");
+        }
+        return prepared;
+    }
+
+    private boolean run(String text, List<@Nullable Object> values) throws SQLException {
+        results = List.of();
+        List<SqlText> parts = JdbcErrors.checked(() -> source.sql.parse(text));
+        if (parts.size() == 1 && parts.get(0).effect() == SqlText.Effect.TRANSACTION) {
+            connection.control(parts.get(0).verb());
+        } else if (parts.size() == 1 || !values.isEmpty()) {
+            call(sql -> List.of(sql.execute(text, values.toArray())));
+        } else if (parts.stream().allMatch(SqlText::changesRows)) {
+            call(sql -> sql.batch(parts.stream().map(part -> SqlStatement.of(part.sql())).toList()));
+        } else {
+            call(sql -> {
+                sql.script(text);
+                return List.of();
+            });
+        }
+        return hasRows();
+    }
+
+    private void call(Function<Sql, List<SqlResult>> work) throws SQLException {
+        if (closed) {
+            throw new SQLException("The statement is closed");
+        }
         results = List.of();
         resultPassed = false;
+        cancelled = false;
+        Sql sql = connection.sql();
+        long start = source.ticker.nanos();
+        long limit = TimeUnit.SECONDS.toNanos(getQueryTimeout());
+        BooleanSupplier late = () -> limit > 0 && source.ticker.nanos() - start > limit;
         try {
-            results = List.of(connection
-                    .sql()
-                    .execute(statement.sql(), statement.parameters().toArray()));
-        } catch (StorageException failure) {
-            if (!failure.code().equals("sql.not_one_statement")
-                    || !statement.parameters().isEmpty()) {
-                throw failure;
+            results = source.sql.exclusively(() -> {
+                source.driver.setCancellation(() -> cancelled || late.getAsBoolean());
+                try {
+                    return work.apply(sql);
+                } finally {
+                    source.driver.setCancellation(null);
+                }
+            });
+        } catch (RuntimeException failure) {
+            if (failure instanceof StorageException stopped
+                    && stopped.code().equals(ErrorCodes.STORAGE_INTERRUPTED)
+                    && stopped.outcome() == StorageException.Outcome.REFUSED
+                    && late.getAsBoolean()) {
+                throw new SQLTimeoutException(
+                        "The statement ran for over " + getQueryTimeout() + " s; it had no effect", failure);
             }
-            connection.sql().script(statement.sql());
+            throw JdbcErrors.translate(failure);
         }
     }
 
     private boolean hasRows() {
-        return !resultPassed
-                && !returnsKeys
-                && results.size() == 1
-                && !results.get(0).columns().isEmpty();
+        return !resultPassed && !returnsKeys && results.size() == 1 && !results.get(0).columns().isEmpty();
     }
 
     private long changes() {
         return results.stream().mapToLong(SqlResult::changes).sum();
     }
 
-    private ResultSet rows() {
-        List<List<@Nullable Object>> rows =
-                results.isEmpty() ? List.of() : results.get(0).rows();
+    private ResultSet rows() throws SQLException {
+        List<List<@Nullable Object>> rows = results.isEmpty() ? List.of() : results.get(0).rows();
+        long limit = getLargeMaxRows();
         return new JdbcRows(
-                        results.isEmpty() ? List.of() : results.get(0).columns(),
-                        maxRows > 0 && maxRows < rows.size() ? rows.subList(0, maxRows) : rows,
-                        self())
-                .as(ResultSet.class);
-    }
-
-    private Statement self() {
-        return prepared == null ? as(Statement.class) : as(PreparedStatement.class);
-    }
-
-    private void bind(int position, @Nullable Object value, long length) throws SQLException {
-        if (position < 1 || position > MAX_PARAMETERS) {
-            throw new SQLException("A parameter's position must be from 1 to " + MAX_PARAMETERS + ", not " + position);
-        }
-        while (parameters.size() < position) {
-            parameters.add(null);
-        }
-        try {
-            parameters.set(position - 1, SqlValues.toSql(plain(value, (int) Math.min(Integer.MAX_VALUE, length))));
-        } catch (IOException unreadable) {
-            throw new SQLException("Parameter " + position + " could not be read", unreadable);
-        }
-        bound.set(position - 1);
-    }
-
-    private static @Nullable Object plain(@Nullable Object value, int length) throws IOException, SQLException {
-        if (value instanceof java.sql.Timestamp time) {
-            return time.toInstant();
-        } else if (value instanceof java.sql.Date date) {
-            return date.toLocalDate();
-        } else if (value instanceof Time time) {
-            return time.toLocalTime();
-        } else if (value instanceof InputStream bytes) {
-            return bytes.readNBytes(length);
-        } else if (value instanceof Blob blob) {
-            return blob.getBinaryStream().readAllBytes();
-        } else if (value instanceof Reader reader) {
-            StringWriter text = new StringWriter();
-            reader.transferTo(text);
-            return text.getBuffer()
-                    .substring(0, Math.min(length, text.getBuffer().length()));
-        }
-        return value;
+                results.isEmpty() ? List.of() : results.get(0).columns(),
+                limit > 0 && limit < rows.size() ? rows.subList(0, (int) limit) : rows,
+                this,
+                source.blank);
     }
 }

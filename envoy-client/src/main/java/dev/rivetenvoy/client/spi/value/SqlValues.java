@@ -1,4 +1,4 @@
-package dev.rivetenvoy.client.spi;
+package dev.rivetenvoy.client.spi.value;
 
 import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
@@ -27,16 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts between Java's values and SQLite's five kinds, and never loses part of one silently. */
 public final class SqlValues {
-    /** Of fixed width, so that the text sorts as the times do. */
-    private static final DateTimeFormatter INSTANT =
-            new DateTimeFormatterBuilder().appendInstant(9).toFormatter(Locale.ROOT);
-
-    private static final DateTimeFormatter TIMESTAMP = new DateTimeFormatterBuilder()
-            .append(DateTimeFormatter.ISO_LOCAL_DATE_TIME)
-            .optionalStart()
-            .appendOffsetId()
-            .toFormatter(Locale.ROOT);
-
     private static final Map<Class<?>, Function<Object, Object>> READERS = Map.ofEntries(
             Map.entry(Object.class, value -> value),
             Map.entry(Long.class, SqlValues::whole),
@@ -52,8 +42,8 @@ public final class SqlValues {
             Map.entry(BigInteger.class, value -> new BigDecimal(value.toString()).toBigIntegerExact()),
             Map.entry(UUID.class, value -> UUID.fromString((String) value)),
             Map.entry(Instant.class, value -> timestamp(value).toInstant()),
-            Map.entry(OffsetDateTime.class, SqlValues::timestamp),
-            Map.entry(ZonedDateTime.class, value -> ZonedDateTime.parse((String) value)),
+            Map.entry(OffsetDateTime.class, value -> timestamp(value).toOffsetDateTime()),
+            Map.entry(ZonedDateTime.class, SqlValues::timestamp),
             Map.entry(LocalDateTime.class, value -> timestamp(value).toLocalDateTime()),
             Map.entry(LocalDate.class, value -> LocalDate.parse((String) value)),
             Map.entry(LocalTime.class, value -> LocalTime.parse((String) value)),
@@ -87,9 +77,17 @@ public final class SqlValues {
         } else if (value instanceof Enum<?> constant) {
             return constant.name();
         } else if (value instanceof Instant time) {
-            return INSTANT.format(time);
+            return SqlTimes.format(inUtc(time));
+        } else if (value instanceof OffsetDateTime time) {
+            return toSql(time.toInstant());
+        } else if (value instanceof ZonedDateTime time) {
+            return toSql(time.toInstant());
+        } else if (value instanceof LocalDate date) {
+            return SqlTimes.format(date);
+        } else if (value instanceof LocalTime time) {
+            return SqlTimes.format(time);
         } else if (value instanceof LocalDateTime time) {
-            return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
+            return SqlTimes.format(time);
         } else if (value instanceof BigInteger number && number.bitLength() < Long.SIZE) {
             return number.longValue();
         } else if (value instanceof Optional<?> optional) {
@@ -144,11 +142,16 @@ public final class SqlValues {
         return value instanceof Double real ? new BigDecimal(real).longValueExact() : (Long) value;
     }
 
-    /** SQLite's own times have a space for the T, and are in UTC. */
-    private static OffsetDateTime timestamp(Object value) {
-        TemporalAccessor parsed =
-                TIMESTAMP.parseBest(((String) value).replace(' ', 'T'), OffsetDateTime::from, LocalDateTime::from);
-        return parsed instanceof LocalDateTime local ? local.atOffset(ZoneOffset.UTC) : (OffsetDateTime) parsed;
+    private static ZonedDateTime timestamp(Object value) {
+        return SqlTimes.parse((String) value, ZoneOffset.UTC);
+    }
+
+    private static LocalDateTime inUtc(Instant time) {
+        try {
+            return LocalDateTime.ofInstant(time, ZoneOffset.UTC);
+        } catch (DateTimeException extreme) {
+            throw SqlTimes.outOfRange();
+        }
     }
 
     private static Object constant(Class<?> type, Object name) {

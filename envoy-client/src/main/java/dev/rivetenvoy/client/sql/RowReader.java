@@ -1,8 +1,8 @@
-package dev.rivetenvoy.client.internal.sql;
+package dev.rivetenvoy.client.sql;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.rivetenvoy.client.spi.SqlValues;
+import dev.rivetenvoy.client.spi.value.SqlValues;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -14,7 +14,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads rows into records, or into one value each. */
-public final class RowReader {
+final class RowReader {
     /** @param element what an {@code Optional} component holds */
     private record Component(
             String name, Class<?> type, @Nullable Class<?> element) {}
@@ -31,7 +31,7 @@ public final class RowReader {
     private RowReader() {}
 
     @SuppressWarnings("unchecked") // Class.cast refuses a boxed value for a primitive type.
-    public static <T> Function<List<@Nullable Object>, @Nullable T> of(Class<T> type, List<String> columns) {
+    static <T> Function<List<@Nullable Object>, @Nullable T> of(Class<T> type, List<String> columns) {
         if (!type.isRecord()) {
             if (!SqlValues.isScalar(type) || columns.size() != 1) {
                 throw new IllegalArgumentException(
