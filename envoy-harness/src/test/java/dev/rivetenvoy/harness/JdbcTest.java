@@ -13,6 +13,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.Statement;
+import static org.awaitility.Awaitility.await;
+import java.sql.SQLTimeoutException;
+import java.util.concurrent.FutureTask;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
@@ -30,7 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 public class JdbcTest {
     public record Pet(long id, String name, Instant born) {}
 
-    private final Hosted host = new Hosted(Engines.v3(), SqlMode.LOCAL);
+    private final Hosted host = new Hosted(Engines.v3(), SqlMode.AUTO);
 
     @AfterEach
     void close() {
@@ -117,6 +120,37 @@ public class JdbcTest {
         assertThatThrownBy(flyway.get()::migrate).hasMessageContaining("nonsense");
         assertThat(flyway.get().info().current().getVersion()).hasToString("2");
         assertThat(durableNames()).containsExactly("Rex", "Tom");
+    }
+
+    @Test
+    void flywayRebuildsATable(@TempDir Path scripts) throws IOException {
+        Rebuild.throughFlyway(host.sql(), scripts, Rebuild.STANDARD);
+        Rebuild.assertDone(host.sql());
+    }
+
+    @Test
+    void flywayFailsARebuildThatLosesAParent(@TempDir Path scripts) {
+        assertThatThrownBy(() -> Rebuild.throughFlyway(host.sql(), scripts, Rebuild.LOSING_A_PARENT))
+                .hasMessageContaining("without its parent");
+    }
+
+    @Test
+    void aQueryTimeoutAndACancelStopAStatement() throws SQLException {
+        String endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n";
+        try (Connection connection = host.sql().dataSource().getConnection();
+                Statement statement = connection.createStatement()) {
+            statement.setQueryTimeout(1);
+            assertThatThrownBy(() -> statement.executeQuery(endless)).isInstanceOf(SQLTimeoutException.class);
+            statement.setQueryTimeout(0);
+            FutureTask<Boolean> running = new FutureTask<>(() -> statement.execute(endless));
+            new Thread(running).start();
+            await().until(() -> {
+                statement.cancel();
+                return running.isDone();
+            });
+            assertThatThrownBy(running::get).hasMessageContaining("was interrupted");
+            assertThat(statement.execute("SELECT 1")).isTrue();
+        }
     }
 
     @Test

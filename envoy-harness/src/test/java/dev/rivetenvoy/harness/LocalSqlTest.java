@@ -21,6 +21,13 @@ import dev.rivetenvoy.harness.support.RemoteActor;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import dev.rivetenvoy.client.internal.sql.RawPages;
+import dev.rivetenvoy.client.spi.value.SqlValues;
+import dev.rivetenvoy.client.sql.Sql;
+import java.io.InputStream;
+import java.time.Instant;
+import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.params.provider.EnumSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +44,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The local file, and what can happen to it. */
+/** Local SQL over a real engine's pages, and databases that others wrote. */
 class LocalSqlTest {
     private static final String FILL =
             "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?) INSERT INTO t SELECT hex(randomblob(500)) FROM n";
@@ -60,20 +67,6 @@ class LocalSqlTest {
                 .sum();
     }
 
-    private List<Path> files() throws IOException {
-        try (Stream<Path> all = Files.walk(folder)) {
-            return all.filter(file -> file.toString().contains(".db")).toList();
-        }
-    }
-
-    private Path sleepAndFindFile(Hosted host) throws IOException {
-        host.sleep();
-        await().until(() ->
-                host.envoy.diagnostics().threads() + host.envoy.diagnostics().queuedMailboxes() == 0);
-        assertThat(files()).hasSize(1);
-        return files().get(0);
-    }
-
     private static long count(Hosted host) {
         return host.sql()
                 .queryFirst(Long.class, "SELECT count(*) FROM t WHERE length(body) > 0")
@@ -82,39 +75,34 @@ class LocalSqlTest {
 
     @ParameterizedTest(autoCloseArguments = false)
     @MethodSource(Engines.BOTH)
-    void readsTouchNoNetworkAndAWakeFetchesOnePage(LocalEngine engine) throws IOException {
+    void aWakeFetchesOnePageAndAnotherHostOnlyWhatItTouches(LocalEngine engine) {
         try (Hosted host = host(engine, SqlMode.AUTO)) {
             host.sql().execute(FILL, 3000);
             assertThat(calls("finalize")).isOne();
-            Path file = sleepAndFindFile(host);
-            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file.getParent())))
-                    .isEqualTo("rwx------");
+            host.sleep();
+            await().until(() ->
+                    host.envoy.diagnostics().threads() + host.envoy.diagnostics().queuedMailboxes() == 0);
             long fetches = calls("get_pages");
             IntStream.range(0, 20).forEach(i -> assertThat(count(host)).isEqualTo(3000));
-            assertThat(calls("get_pages") - fetches + calls("execute")).isOne();
+            assertThat(calls("get_pages") - fetches).isOne();
+
+            host.replaceHost();
+            fetches = calls("get_pages");
+            assertThat(host.sql().queryFirst(Long.class, "SELECT length(body) FROM t WHERE rowid = 1500"))
+                    .contains(1000L);
+            assertThat(calls("get_pages") - fetches).isLessThanOrEqualTo(4);
+            assertThat(count(host)).isEqualTo(3000);
+            assertThat(calls("get_pages") - fetches).as("requests for 750 pages").isLessThan(25);
+            assertThat(calls("execute")).isZero();
+            assertThat(folder).isEmptyDirectory();
         }
-        assertThat(folder).isEmptyDirectory();
     }
 
     @Test
-    void aDamagedOrStaleFileNeverGivesAWrongAnswer() throws IOException {
+    void pagesThatAnotherHostChangedAreNotServedFromTheCache() {
         try (Hosted host = host(Engines.v3(), SqlMode.LOCAL)) {
             host.sql().execute(FILL, 100);
-            String text = host.sql()
-                    .queryFirst(String.class, "SELECT group_concat(body) FROM t")
-                    .orElseThrow();
-            for (int damage = 0; damage < 3; damage++) {
-                Path file = sleepAndFindFile(host);
-                byte[] bytes = Files.readAllBytes(file);
-                bytes[bytes.length - 100] ^= 1;
-                Files.write(file, damage == 0 ? bytes : Arrays.copyOf(bytes, 8192));
-                if (damage == 2) {
-                    Files.delete(file);
-                }
-                assertThat(host.sql().queryFirst(String.class, "SELECT group_concat(body) FROM t"))
-                        .contains(text);
-            }
-            sleepAndFindFile(host);
+            host.sleep();
             try (EnvoyClient newer = EnvoyClient.start(host.engine
                     .config()
                     .pool(host.pool)
@@ -137,10 +125,9 @@ class LocalSqlTest {
     }
 
     @Test
-    void aDestroyedActorLeavesNoFileAndOneDeletedAsleepStartsEmpty() throws IOException {
+    void anActorThatWasDeletedAsleepStartsEmpty() {
         try (Hosted host = host(Engines.v3(), SqlMode.LOCAL)) {
             host.actor.destroy();
-            await().until(() -> files().isEmpty());
             Gateway gateway = new Gateway(host.engine);
             String key = UUID.randomUUID().toString();
             RemoteActor first = gateway.create(host.pool, "probe", key, null);
@@ -154,94 +141,37 @@ class LocalSqlTest {
         }
     }
 
-    @ParameterizedTest(autoCloseArguments = false)
-    @MethodSource(Engines.BOTH)
-    void aLargeColdDatabaseIsServedRemotelyUntilFetchingItPays(LocalEngine engine) {
-        try (Hosted host = new Hosted(engine, SqlMode.AUTO)) {
-            host.sql().execute("CREATE TABLE t (body)");
-            host.sql().execute(FILL, 1200);
-            host.replaceHost();
-            assertThat(host.sql().queryFirst(String.class, "PRAGMA journal_mode"))
-                    .contains("delete");
-            long rows = 1200;
-            while (host.sql()
-                    .queryFirst(String.class, "PRAGMA journal_mode")
-                    .orElseThrow()
-                    .equals("delete")) {
-                rows += host.sql().execute(FILL, 1).changes();
-            }
-            rows += host.sql().execute(FILL, 5).changes();
-            host.replaceHost();
-            rows += host.sql().execute(FILL, 5).changes();
-            assertThat(count(host)).isEqualTo(rows);
-            assertThat(host.sql().queryFirst(String.class, "PRAGMA integrity_check"))
-                    .contains("ok");
-            assertThat(host.sql().queryFirst(Double.class, "SELECT sqrt(4)"))
-                    .as("what only the local SQLite has")
-                    .contains(2.0);
+    /**
+     * Release 0.1.0 wrote the fixture's pages through local SQL. It has the table {@code t} with 300 rows of text, an index,
+     * free pages, one migration, and a table of times in each of that release's spellings. Fixtures never change.
+     */
+    @ParameterizedTest
+    @EnumSource(names = {"REMOTE", "LOCAL"})
+    void aDatabaseOfRelease010OpensAndItsTimesCanBeUpgraded(SqlMode mode) throws IOException {
+        byte[] file;
+        try (InputStream fixture = new GZIPInputStream(getClass().getResourceAsStream("/sql-0.1.0.db.gz"))) {
+            file = fixture.readAllBytes();
         }
-    }
+        try (Hosted host = new Hosted(Engines.v3(), mode)) {
+            RawPages.store(host.context(), file);
+            host.replaceHost();
+            Sql sql = host.sql();
+            sql.migrate("this migration has run already", "INSERT INTO t (body) VALUES ('new')");
+            assertThat(count(host)).isEqualTo(301);
+            assertThat(sql.query(String.class, "SELECT body FROM t WHERE id = 7")).containsExactly("é7" + "x".repeat(500));
+            assertThat(sql.query(String.class, "PRAGMA integrity_check")).containsExactly("ok");
 
-    @Test
-    void withNoUsableDiskTheDatabaseRunsRemotelyOrSaysWhy() throws IOException {
-        Path notAFolder = Files.createFile(folder.resolve("file"));
-        try (Hosted auto = new Hosted(Engines.v3(), () -> SqlMode.AUTO, settings -> settings.sqlFolder(notAFolder));
-                Hosted local =
-                        new Hosted(Engines.v3(), () -> SqlMode.LOCAL, settings -> settings.sqlFolder(notAFolder))) {
-            assertThat(auto.sql().queryFirst(Long.class, "SELECT 1")).contains(1L);
-            assertThatThrownBy(() -> local.sql().execute("SELECT 1")).hasMessageContaining("cannot be used");
-        }
-    }
-
-    /** A limit on the size of files fails writes as a full disk does. */
-    @Test
-    void aFullDiskFailsTheWriteAndLosesNothing() throws Exception {
-        String pool = Engines.newPool();
-        Map<String, String> environment = ChildHost.environment(Engines.v3(), pool);
-        try (ChildHost host =
-                ChildHost.start(ProbeHost.class, environment, "-XX:-UsePerfData", "-Djava.io.tmpdir=" + folder)) {
-            RemoteActor actor = new Gateway(Engines.v3()).create(pool, "probe");
-            actor.post("/sql", "{\"sql\":\"CREATE TABLE t (body)\"}");
-            assumeTrue(Files.isExecutable(Path.of("/usr/bin/prlimit")), "prlimit is Linux's");
-            assertThat(new ProcessBuilder("prlimit", "--pid", "" + host.pid(), "--fsize=400000")
-                            .start()
-                            .waitFor())
-                    .isZero();
-            List<Integer> statuses = Stream.of(100, 2000, 50)
-                    .map(rows -> actor.post("/sql", "{\"sql\":\"" + FILL + "\",\"params\":[" + rows + "]}")
-                            .statusCode())
+            List<Instant> times = Stream.of("00", "00.123456789", "59.9999", "00", "00.5", "00", "00.25", "00")
+                    .map(seconds -> Instant.parse("2024-06-01T12:00:" + seconds + "Z"))
                     .toList();
-            assertThat(statuses).containsExactly(200, 422, 200);
-            assertThat(actor.post("/sql", "{\"sql\":\"SELECT count(*) FROM t\"}")
-                            .body())
-                    .isEqualTo("[[150]]");
-            host.kill();
-        }
-        assertThat(files()).isNotEmpty();
-        host(Engines.v3(), SqlMode.LOCAL).close();
-        assertThat(files()).as("what the killed host left").isEmpty();
-    }
-
-    @Test
-    void moreActorsThanOpenFilesAllKeepWorking() {
-        try (Hosted host = host(Engines.v3(), SqlMode.LOCAL)) {
-            host.sql().execute(FILL, 3);
-            Gateway gateway = new Gateway(host.engine);
-            IntStream.range(0, 260)
-                    .parallel()
-                    .forEach(i -> assertThat(gateway.create(host.pool, "probe")
-                                    .post("/sql", "{\"sql\":\"SELECT 1\"}")
-                                    .body())
-                            .isEqualTo("[[1]]"));
-            assertThatCode(() -> assertThat(files().stream()
-                                    .filter(file -> file.toString().endsWith("-wal")))
-                            .hasSizeLessThanOrEqualTo(256))
-                    .doesNotThrowAnyException();
-            host.actor.post("/sql", "{\"sql\":\"INSERT INTO t VALUES ('x')\"}");
-            assertThat(host.actor
-                            .post("/sql", "{\"sql\":\"SELECT count(*) FROM t\"}")
-                            .body())
-                    .isEqualTo("[[4]]");
+            assertThat(sql.query(Instant.class, "SELECT done_at FROM notes")).isEqualTo(times);
+            String changelog = Files.readString(Path.of("..", "CHANGELOG.md"));
+            int start = changelog.indexOf("UPDATE notes SET done_at");
+            String upgrade = changelog.substring(start, changelog.indexOf("```", start));
+            assertThat(sql.execute(upgrade).changes()).isEqualTo(times.size());
+            assertThat(sql.execute(upgrade).changes()).isZero();
+            assertThat(sql.query(String.class, "SELECT done_at FROM notes"))
+                    .isEqualTo(times.stream().map(SqlValues::toSql).toList());
         }
     }
 

@@ -12,6 +12,20 @@ import dev.rivetenvoy.client.storage.StorageException;
 import dev.rivetenvoy.devkit.LocalEngine;
 import dev.rivetenvoy.harness.support.Engines;
 import dev.rivetenvoy.harness.support.Hosted;
+import static org.awaitility.Awaitility.await;
+import dev.rivetenvoy.client.Step;
+import dev.rivetenvoy.client.internal.sql.RawPages;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
+import java.time.ZoneId;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -109,6 +123,130 @@ class SqlTest {
             host.replaceHost();
             assertThat(host.sql().queryFirst(Long.class, "SELECT count(*) FROM t"))
                     .contains(2L);
+        }
+    }
+
+    @ParameterizedTest(autoCloseArguments = false)
+    @MethodSource("everywhere")
+    void aWriteReportsOnlyARowIdOfItsOwn(LocalEngine engine, SqlMode mode) {
+        String upsert = "INSERT INTO tags VALUES (NULL, ?, 1) ON CONFLICT (name) DO UPDATE SET uses = uses + 1";
+        try (Hosted host = new Hosted(engine, mode)) {
+            Sql sql = host.sql();
+            sql.script("CREATE TABLE tags (id INTEGER PRIMARY KEY, name UNIQUE, uses); CREATE TABLE other (a);"
+                    + "CREATE TABLE keyed (k PRIMARY KEY, v) WITHOUT ROWID");
+            List<SqlStatement> writes = List.of(
+                    SqlStatement.of("INSERT INTO other VALUES (0)"),
+                    SqlStatement.of(upsert, "a"),
+                    SqlStatement.of(upsert, "b"),
+                    SqlStatement.of(upsert, "a"),
+                    SqlStatement.of(upsert, "b"),
+                    SqlStatement.of("INSERT INTO keyed VALUES (1, last_insert_rowid())"),
+                    SqlStatement.of("INSERT INTO keyed VALUES (1, 0) ON CONFLICT DO UPDATE SET v = v"),
+                    SqlStatement.of("INSERT INTO other VALUES (0)"));
+            List<Supplier<List<SqlResult>>> ways = List.of(
+                    () -> writes.stream()
+                            .map(each -> sql.execute(each.sql(), each.parameters().toArray()))
+                            .toList(),
+                    () -> sql.batch(writes),
+                    () -> sql.transaction(() -> sql.batch(writes)));
+            for (Supplier<List<SqlResult>> way : ways) {
+                assertThat(way.get())
+                        .extracting(result -> result.lastInsertRowId().orElse(-1))
+                        .containsExactly(1L, 1L, 2L, -1L, -1L, -1L, -1L, 2L);
+                assertThat(sql.query(Long.class, "SELECT v FROM keyed")).containsExactly(2L);
+                sql.script("DELETE FROM tags; DELETE FROM other; DELETE FROM keyed");
+            }
+        }
+    }
+
+    @ParameterizedTest(autoCloseArguments = false)
+    @MethodSource("everywhere")
+    void aTableIsRebuiltAsSqliteDescribesIt(LocalEngine engine, SqlMode mode) {
+        try (Hosted host = new Hosted(engine, mode)) {
+            Sql sql = host.sql();
+            sql.migrate(Rebuild.SCHEMA);
+            assertThatThrownBy(() -> sql.migrate(Rebuild.SCHEMA, Rebuild.LOSING_A_PARENT))
+                    .hasMessageContaining("a row of books without its parent in shelves");
+            assertThatThrownBy(() -> sql.script("PRAGMA foreign_keys=OFF; DELETE FROM shelves; nonsense"))
+                    .hasMessageContaining("nonsense");
+            assertThat(sql.query(Long.class, "PRAGMA foreign_keys")).containsExactly(1L);
+            sql.migrate(Rebuild.SCHEMA, Rebuild.STANDARD, "VACUUM");
+            Rebuild.assertDone(sql);
+        }
+    }
+
+    @ParameterizedTest(autoCloseArguments = false)
+    @MethodSource("everywhere")
+    void aPragmaTakesEffectOrFailsAndOutlivesAReconnect(LocalEngine engine, SqlMode mode) {
+        try (Hosted host = new Hosted(engine, mode)) {
+            Sql sql = host.sql();
+            sql.script(Rebuild.SCHEMA);
+            Step<RuntimeException> late = () -> {
+                sql.execute("INSERT INTO shelves VALUES (3, 'new')");
+                sql.execute("PRAGMA foreign_keys=OFF");
+                sql.execute("DELETE FROM shelves");
+            };
+            if (mode == SqlMode.REMOTE) {
+                assertThatThrownBy(() -> sql.runInTransaction(late)).hasMessageContaining("cannot take effect");
+            } else {
+                sql.runInTransaction(late);
+            }
+            assertThat(sql.query(Long.class, "SELECT count(*) FROM books")).containsExactly(3L);
+
+            sql.execute("PRAGMA recursive_triggers=ON");
+            String settings = "SELECT foreign_keys || recursive_triggers FROM pragma_foreign_keys, pragma_recursive_triggers";
+            assertThat(sql.query(String.class, settings)).containsExactly("01");
+            host.link.cut();
+            await().ignoreException(StorageException.class).until(() -> sql.execute("SELECT 1") != null);
+            assertThat(sql.query(String.class, settings)).containsExactly("01");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"REMOTE", "LOCAL"})
+    void boundTimesCompareWithSqlitesOwn(SqlMode mode) {
+        Instant noon = Instant.parse("2024-06-01T12:00:00Z");
+        try (Hosted host = new Hosted(Engines.v3(), mode)) {
+            assertThat(host.sql()
+                            .execute(
+                                    "SELECT ? = datetime('2024-06-01 12:00'), ? = datetime('2024-06-01 12:00:00.25', 'subsec'),"
+                                            + " ? < datetime('2024-06-01 12:00:01'), ? > ?",
+                                    noon,
+                                    noon.plusMillis(250),
+                                    noon.plusNanos(1).atZone(ZoneId.of("Asia/Tokyo")),
+                                    noon.plusNanos(1).atZone(ZoneId.of("America/New_York")),
+                                    noon)
+                            .rows())
+                    .containsExactly(List.of(1L, 1L, 1L, 1L));
+        }
+    }
+
+    /** The header claims pages that were never written, so the test need not fill 256 MiB. */
+    @Test
+    void aFullRemoteDatabaseSaysSoAndGoesOnLocally(@TempDir Path folder) throws Exception {
+        Path file = folder.resolve("nearly-full.db");
+        try (Connection plain = DriverManager.getConnection("jdbc:sqlite:" + file);
+                Statement statement = plain.createStatement()) {
+            statement.executeUpdate("CREATE TABLE t (b UNIQUE)");
+        }
+        String grow = "INSERT INTO t VALUES (zeroblob(100000))";
+        AtomicReference<SqlMode> mode = new AtomicReference<>(SqlMode.REMOTE);
+        try (Hosted host = new Hosted(Engines.v3(), mode::get, settings -> settings)) {
+            RawPages.store(
+                    host.context(),
+                    ByteBuffer.wrap(Files.readAllBytes(file)).putInt(28, 65_530).array());
+            host.replaceHost();
+            Sql sql = host.sql();
+            assertThatThrownBy(() -> sql.execute(grow)).hasMessageStartingWith("The database is full");
+            assertThatThrownBy(() -> sql.runInTransaction(() -> sql.execute(grow)))
+                    .hasMessageStartingWith("The database is full");
+            assertThatThrownBy(() -> sql.runInTransaction(() -> sql.script(grow + ";" + grow)))
+                    .hasMessageContaining("is full");
+            assertThatThrownBy(() -> sql.execute("INSERT OR ROLLBACK INTO t VALUES (1), (1)"))
+                    .hasMessageContaining("UNIQUE");
+            mode.set(SqlMode.AUTO);
+            host.replaceHost();
+            assertThat(host.sql().execute(grow).changes()).isOne();
         }
     }
 }

@@ -13,11 +13,13 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.ZonedDateTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SqlResultTest {
@@ -56,7 +58,7 @@ class SqlResultTest {
                 LocalDate.EPOCH,
                 LocalTime.NOON,
                 LocalDateTime.of(2027, 1, 2, 3, 4),
-                OffsetDateTime.parse("2027-01-02T03:04+05:30"),
+                OffsetDateTime.parse("2027-01-02T03:04Z"),
                 new BigDecimal("0.10"),
                 BigInteger.TEN.pow(30),
                 Duration.ofMinutes(1))) {
@@ -65,6 +67,27 @@ class SqlResultTest {
                             .orElseThrow())
                     .isEqualTo(value);
         }
+    }
+
+    @Test
+    void timesAreSpeltAsSqliteSpellsThem() {
+        assertThat(Stream.of(
+                                Instant.parse("2027-01-02T03:04:00Z"),
+                                Instant.parse("2027-01-02T03:04:00.5Z"),
+                                OffsetDateTime.parse("2027-01-02T08:34:00.5001+05:30"),
+                                ZonedDateTime.parse("2027-01-02T04:04:01+01:00[Europe/Paris]"),
+                                LocalDateTime.of(2027, 1, 2, 3, 5),
+                                LocalTime.of(21, 0))
+                        .map(value -> (String) SqlValues.toSql(value)))
+                .containsExactly(
+                        "2027-01-02 03:04:00",
+                        "2027-01-02 03:04:00.500",
+                        "2027-01-02 03:04:00.5001",
+                        "2027-01-02 03:04:01",
+                        "2027-01-02 03:05:00",
+                        "21:00:00")
+                .isSorted();
+        assertThatThrownBy(() -> SqlValues.toSql(Instant.MAX)).hasMessageContaining("years 0 to 9999");
     }
 
     @Test

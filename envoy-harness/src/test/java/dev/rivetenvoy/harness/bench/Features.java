@@ -45,9 +45,6 @@ import java.util.stream.IntStream;
 /** Times each feature through its public interface on a real engine, at one size and at ten times that. Arguments name the parts to run. */
 public final class Features {
     private static final String TEXT = "x".repeat(100);
-    private static final String FILL =
-            "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?) INSERT INTO t (body) SELECT hex(randomblob(?)) FROM n";
-
     public interface Box {
         void wake();
 
@@ -61,14 +58,13 @@ public final class Features {
     public static void main(String[] args) throws Exception {
         List<String> parts = args.length > 0
                 ? List.of(args)
-                : List.of("start", "kv", "sql", "cold", "state", "subscribers", "caller");
+                : List.of("start", "kv", "sql", "state", "subscribers", "caller");
         LocalEngine engine = Engines.v3();
         for (String part : parts) {
             switch (part) {
                 case "start" -> start(engine);
                 case "kv" -> twoSizes(2000, size -> kv(engine, size));
                 case "sql" -> twoSizes(10_000, size -> sql(engine, size));
-                case "cold" -> cold(engine);
                 case "state" -> twoSizes(10_000, size -> state(engine, size));
                 case "subscribers" -> twoSizes(100, size -> subscribers(engine, size));
                 default -> caller(engine);
@@ -171,27 +167,6 @@ public final class Features {
         try (ResultSet rows = query.executeQuery()) {
             while (rows.next()) {
                 Objects.checkIndex(rows.getString("body").length(), Long.MAX_VALUE - rows.getLong(1));
-            }
-        }
-    }
-
-    private static void cold(LocalEngine engine) throws Exception {
-        for (int megabytes : List.of(1, 8, 100)) {
-            AtomicReference<SqlMode> mode = new AtomicReference<>(SqlMode.AUTO);
-            try (Hosted host = new Hosted(engine, mode::get, settings -> settings)) {
-                host.sql().execute("CREATE TABLE t (id INTEGER PRIMARY KEY, body TEXT)");
-                for (int i = 0; i < megabytes; i++) {
-                    host.sql().execute(FILL, 970, 500);
-                }
-                Task query = () -> host.sql().execute("SELECT body FROM t WHERE id = 500");
-                host.sleep();
-                time("wake and first query, " + megabytes + " MB, same host", 1, query);
-                for (SqlMode next : List.of(SqlMode.AUTO, SqlMode.LOCAL)) {
-                    host.sleep();
-                    mode.set(next);
-                    host.replaceHost();
-                    time("wake and first query, " + megabytes + " MB, another host, " + next, 1, query);
-                }
             }
         }
     }

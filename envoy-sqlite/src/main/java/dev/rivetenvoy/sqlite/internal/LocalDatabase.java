@@ -17,7 +17,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -37,8 +36,11 @@ final class LocalDatabase implements SqlBackend, DriverAccess {
     private final Session session = new Session();
     private final StatementWatch watch;
 
-    /** Calls come one at a time already. This keeps out the threads that close or retire the database. */
-    private final ReentrantLock lock = new ReentrantLock();
+    /**
+     * Keeps out the threads that close or retire the database while a call runs. It is a field and not a lock, because
+     * clearing it must work with the stack full.
+     */
+    private volatile boolean inCall;
 
     private volatile @Nullable CommittedPages pages;
     private @Nullable LocalConnection connection;
@@ -119,7 +121,7 @@ final class LocalDatabase implements SqlBackend, DriverAccess {
     /** Reads no page, so any thread may run it. */
     @Override
     public void rollback() {
-        lock.lock();
+        enter();
         try {
             LocalConnection open = connection;
             if (open == null || open.isBroken()) {
@@ -139,20 +141,22 @@ final class LocalDatabase implements SqlBackend, DriverAccess {
         } finally {
             inTransaction = false;
             transactionLost = false;
-            unlock();
+            inCall = false;
+            disposeIfRetired();
         }
     }
 
     @Override
     public void setForeignKeys(boolean on) {
-        lock.lock();
+        enter();
         try {
             session.foreignKeys = on;
             if (connection != null) {
                 connection.vfs.setForeignKeys(on);
             }
         } finally {
-            unlock();
+            inCall = false;
+            disposeIfRetired();
         }
     }
 
@@ -165,13 +169,14 @@ final class LocalDatabase implements SqlBackend, DriverAccess {
         try {
             actor.await(current.take().send());
         } catch (RuntimeException | Error failure) {
-            lock.lock();
+            enter();
             try {
                 closeConnection();
                 current.close(!destroyed);
                 pages = null;
             } finally {
-                unlock();
+                inCall = false;
+                disposeIfRetired();
             }
             throw failure;
         }
@@ -215,15 +220,9 @@ final class LocalDatabase implements SqlBackend, DriverAccess {
     }
 
     /** Temporary tables live in their connection, so one that has any stays open. */
-    void closeIfIdle() {
-        if (!lock.isHeldByCurrentThread() && lock.tryLock()) {
-            try {
-                if (!inTransaction && connection != null && !connection.vfs.hasTemporaryObjects()) {
-                    closeConnection();
-                }
-            } finally {
-                unlock();
-            }
+    synchronized void closeIfIdle() {
+        if (!inCall && !inTransaction && connection != null && !connection.vfs.hasTemporaryObjects()) {
+            closeConnection();
         }
     }
 
@@ -263,7 +262,7 @@ final class LocalDatabase implements SqlBackend, DriverAccess {
     }
 
     private <T> T useHere(LocalConnection.Call<T> call) {
-        lock.lock();
+        enter();
         try {
             LocalConnection open = connection();
             // Cleared on the way out, so that it stays set after a failure that leaves no room to look.
@@ -277,7 +276,8 @@ final class LocalDatabase implements SqlBackend, DriverAccess {
                 throw failure;
             }
         } finally {
-            unlock();
+            inCall = false;
+            disposeIfRetired();
         }
     }
 
@@ -307,21 +307,21 @@ final class LocalDatabase implements SqlBackend, DriverAccess {
         return open;
     }
 
-    private void unlock() {
-        lock.unlock();
-        disposeIfRetired();
+    private synchronized void enter() {
+        if (inCall) {
+            throw new IllegalStateException("Two threads use the database of " + actor + " at once");
+        }
+        inCall = true;
     }
 
     private void disposeIfRetired() {
-        if (retired && lock.tryLock()) {
-            try {
-                closeConnection();
+        if (retired) {
+            synchronized (this) {
                 CommittedPages current = pages;
-                if (current != null) {
+                if (!inCall && current != null) {
+                    closeConnection();
                     current.close(!destroyed);
                 }
-            } finally {
-                lock.unlock();
             }
         }
     }

@@ -152,7 +152,7 @@ final class GenerationContext implements ActorContext, ActorRuntime {
 
     @Override
     public TurnSql turnSql(TurnSql.Turns turns) {
-        return generation.storage.turnSql(turns);
+        return storage.turnSql(turns);
     }
 
     @Override
