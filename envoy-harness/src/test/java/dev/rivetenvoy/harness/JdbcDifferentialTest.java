@@ -175,6 +175,19 @@ class JdbcDifferentialTest {
         });
     }
 
+    @Test
+    void transactionsThatComeAsStatementsAgree() throws Exception {
+        assertSame((connection, seen) -> {
+            Statement statement = connection.createStatement();
+            for (String sql : ("CREATE TABLE t (n)|COMMIT|BEGIN|INSERT INTO t VALUES (1)|BEGIN|ROLLBACK|BEGIN IMMEDIATE"
+                            + "|INSERT INTO t VALUES (2); INSERT INTO t VALUES (3)|END")
+                    .split("\\|")) {
+                seen.add(outcome(() -> statement.executeUpdate(sql)));
+            }
+            seen.add(first(statement.executeQuery("SELECT group_concat(n) FROM t")));
+        });
+    }
+
     /** Our statements and rows extend the driver's, and no method that they inherit may reach for its native half. */
     @Test
     void everyMethodAnswersOrThrowsAnSqlException() throws Exception {

@@ -34,11 +34,14 @@ final class Rebuild {
 
     static void throughFlyway(Sql sql, Path scripts, String rebuild) throws IOException {
         Files.writeString(scripts.resolve("V1__schema.sql"), SCHEMA);
-        Files.writeString(scripts.resolve("V2__rebuild.sql"), rebuild);
+        // Flyway's parser takes BEGIN for the start of a block.
+        Files.writeString(scripts.resolve("V2__rebuild.sql"), rebuild.replaceAll("BEGIN TRANSACTION;|COMMIT;", ""));
         Flyway.configure()
                 .dataSource(sql.dataSource())
                 .locations("filesystem:" + scripts)
                 .mixed(true)
+                .baselineOnMigrate(true)
+                .baselineVersion("0")
                 .load()
                 .migrate();
     }

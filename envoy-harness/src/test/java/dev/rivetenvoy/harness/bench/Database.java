@@ -12,6 +12,7 @@ import dev.rivetenvoy.harness.support.Gateway;
 import dev.rivetenvoy.harness.support.Hosted;
 import dev.rivetenvoy.harness.support.Node;
 import dev.rivetenvoy.harness.support.RemoteActor;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -112,7 +113,7 @@ public final class Database {
     }
 
     private static void awaitNoHost(Hosted host) {
-        await().atMost(Gateway.TIMEOUT).until(() -> new Gateway(host.engine).hosts(host.pool) == 0);
+        await().atMost(Duration.ofMinutes(1)).until(() -> new Gateway(host.engine).hosts(host.pool) == 0);
     }
 
     private static double median(List<Double> withFirstRound) {

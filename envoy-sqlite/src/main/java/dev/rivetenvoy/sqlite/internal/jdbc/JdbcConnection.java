@@ -161,7 +161,7 @@ final class JdbcConnection extends SqliteConnectionTraits {
         return source.sql;
     }
 
-    /** Carries out a {@code BEGIN}, {@code COMMIT} or {@code ROLLBACK} that came as a statement, as in a Flyway script. */
+    /** Carries out a {@code BEGIN}, {@code COMMIT} or {@code ROLLBACK} that came as a statement. */
     void control(String verb) throws SQLException {
         boolean begins = verb.equals("BEGIN");
         if (!autoCommit) {

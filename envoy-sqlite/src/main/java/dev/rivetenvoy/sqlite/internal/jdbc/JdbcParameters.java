@@ -55,6 +55,11 @@ abstract class JdbcParameters extends JDBC4PreparedStatement {
     }
 
     @Override
+    public String getParameterClassName(int position) {
+        return Object.class.getName();
+    }
+
+    @Override
     public void clearParameters() {
         values.clear();
         bound.clear();
