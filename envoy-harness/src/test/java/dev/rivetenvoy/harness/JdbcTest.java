@@ -2,6 +2,7 @@ package dev.rivetenvoy.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.rivetenvoy.client.ActorType.SqlMode;
 import dev.rivetenvoy.harness.support.Engines;
@@ -12,12 +13,11 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLIntegrityConstraintViolationException;
-import java.sql.Statement;
-import static org.awaitility.Awaitility.await;
 import java.sql.SQLTimeoutException;
-import java.util.concurrent.FutureTask;
+import java.sql.Statement;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 import org.flywaydb.core.Flyway;
 import org.jdbi.v3.core.Jdbi;

@@ -1,18 +1,16 @@
 package dev.rivetenvoy.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.rivetenvoy.client.ActorType;
 import dev.rivetenvoy.client.ActorType.SqlMode;
 import dev.rivetenvoy.client.EnvoyClient;
+import dev.rivetenvoy.client.internal.sql.RawPages;
+import dev.rivetenvoy.client.spi.value.SqlValues;
+import dev.rivetenvoy.client.sql.Sql;
 import dev.rivetenvoy.devkit.LocalEngine;
 import dev.rivetenvoy.harness.probe.Probe;
-import dev.rivetenvoy.harness.probe.ProbeHost;
-import dev.rivetenvoy.harness.support.ChildHost;
 import dev.rivetenvoy.harness.support.Engines;
 import dev.rivetenvoy.harness.support.Gateway;
 import dev.rivetenvoy.harness.support.Hosted;
@@ -21,27 +19,21 @@ import dev.rivetenvoy.harness.support.RemoteActor;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import dev.rivetenvoy.client.internal.sql.RawPages;
-import dev.rivetenvoy.client.spi.value.SqlValues;
-import dev.rivetenvoy.client.sql.Sql;
-import java.io.InputStream;
-import java.time.Instant;
-import java.util.zip.GZIPInputStream;
-import org.junit.jupiter.params.provider.EnumSource;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
-import java.util.Arrays;
+import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Local SQL over a real engine's pages, and databases that others wrote. */
@@ -80,8 +72,9 @@ class LocalSqlTest {
             host.sql().execute(FILL, 3000);
             assertThat(calls("finalize")).isOne();
             host.sleep();
-            await().until(() ->
-                    host.envoy.diagnostics().threads() + host.envoy.diagnostics().queuedMailboxes() == 0);
+            await().until(() -> host.envoy.diagnostics().threads()
+                            + host.envoy.diagnostics().queuedMailboxes()
+                    == 0);
             long fetches = calls("get_pages");
             IntStream.range(0, 20).forEach(i -> assertThat(count(host)).isEqualTo(3000));
             assertThat(calls("get_pages") - fetches).isOne();
@@ -92,7 +85,9 @@ class LocalSqlTest {
                     .contains(1000L);
             assertThat(calls("get_pages") - fetches).isLessThanOrEqualTo(4);
             assertThat(count(host)).isEqualTo(3000);
-            assertThat(calls("get_pages") - fetches).as("requests for 750 pages").isLessThan(25);
+            assertThat(calls("get_pages") - fetches)
+                    .as("requests for 750 pages")
+                    .isLessThan(25);
             assertThat(calls("execute")).isZero();
             assertThat(folder).isEmptyDirectory();
         }
@@ -158,7 +153,8 @@ class LocalSqlTest {
             Sql sql = host.sql();
             sql.migrate("this migration has run already", "INSERT INTO t (body) VALUES ('new')");
             assertThat(count(host)).isEqualTo(301);
-            assertThat(sql.query(String.class, "SELECT body FROM t WHERE id = 7")).containsExactly("é7" + "x".repeat(500));
+            assertThat(sql.query(String.class, "SELECT body FROM t WHERE id = 7"))
+                    .containsExactly("é7" + "x".repeat(500));
             assertThat(sql.query(String.class, "PRAGMA integrity_check")).containsExactly("ok");
 
             List<Instant> times = Stream.of("00", "00.123456789", "59.9999", "00", "00.5", "00", "00.25", "00")

@@ -3,8 +3,11 @@ package dev.rivetenvoy.harness;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.awaitility.Awaitility.await;
 
 import dev.rivetenvoy.client.ActorType.SqlMode;
+import dev.rivetenvoy.client.Step;
+import dev.rivetenvoy.client.internal.sql.RawPages;
 import dev.rivetenvoy.client.sql.Sql;
 import dev.rivetenvoy.client.sql.SqlResult;
 import dev.rivetenvoy.client.sql.SqlStatement;
@@ -12,24 +15,21 @@ import dev.rivetenvoy.client.storage.StorageException;
 import dev.rivetenvoy.devkit.LocalEngine;
 import dev.rivetenvoy.harness.support.Engines;
 import dev.rivetenvoy.harness.support.Hosted;
-import static org.awaitility.Awaitility.await;
-import dev.rivetenvoy.client.Step;
-import dev.rivetenvoy.client.internal.sql.RawPages;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
-import java.time.ZoneId;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -145,7 +145,8 @@ class SqlTest {
                     SqlStatement.of("INSERT INTO other VALUES (0)"));
             List<Supplier<List<SqlResult>>> ways = List.of(
                     () -> writes.stream()
-                            .map(each -> sql.execute(each.sql(), each.parameters().toArray()))
+                            .map(each ->
+                                    sql.execute(each.sql(), each.parameters().toArray()))
                             .toList(),
                     () -> sql.batch(writes),
                     () -> sql.transaction(() -> sql.batch(writes)));
@@ -194,7 +195,8 @@ class SqlTest {
             assertThat(sql.query(Long.class, "SELECT count(*) FROM books")).containsExactly(3L);
 
             sql.execute("PRAGMA recursive_triggers=ON");
-            String settings = "SELECT foreign_keys || recursive_triggers FROM pragma_foreign_keys, pragma_recursive_triggers";
+            String settings =
+                    "SELECT foreign_keys || recursive_triggers FROM pragma_foreign_keys, pragma_recursive_triggers";
             assertThat(sql.query(String.class, settings)).containsExactly("01");
             host.link.cut();
             await().ignoreException(StorageException.class).until(() -> sql.execute("SELECT 1") != null);

@@ -2,10 +2,10 @@ package dev.rivetenvoy.client.spi;
 
 import dev.rivetenvoy.client.EnvoyConfig;
 import java.time.Instant;
-import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 import java.util.ServiceLoader;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One client's SQLite inside the JVM. Thread-safe, and never called on the loop. */
 public interface LocalSql extends AutoCloseable {

@@ -45,7 +45,7 @@ public interface TurnSql {
      */
     Sql sql();
 
-    /** Returns whether the running turn has written. */
+    /** Returns whether the running turn has written, or a {@code VACUUM} has left a commit to ship. */
     boolean hasChanges();
 
     /**
@@ -86,9 +86,6 @@ public interface TurnSql {
      */
     Shipment takeCommits();
 
-    /**
-     * Returns the size of the local commits that the engine has not confirmed. Works on any thread. It can grow in a turn
-     * that is rolled back, because {@code VACUUM} commits by itself.
-     */
+    /** Returns the size of the local commits that the engine has not confirmed. Works on any thread. */
     long unshippedBytes();
 }

@@ -41,7 +41,8 @@ public final class Database {
                 }
                 List<Double> ours = new ArrayList<>();
                 List<Double> official = new ArrayList<>();
-                // Round 0 does not count, because the official SDK adds tables of its own when it first opens a database.
+                // Round 0 does not count, because the official SDK adds tables of its own when it first opens a
+                // database.
                 for (int round = 0; rounds > 0 && round <= rounds; round++) {
                     int id = 1 + megabytes * ROWS_PER_MEGABYTE / (rounds + 1) * round;
                     awaitNoHost(host);
@@ -73,13 +74,16 @@ public final class Database {
         }
         long grown = System.nanoTime();
         host.sleep();
-        assertThat(host.sql().execute("UPDATE t SET body = body || 'x' WHERE id = ?", rows / 2).changes())
+        assertThat(host.sql()
+                        .execute("UPDATE t SET body = body || 'x' WHERE id = ?", rows / 2)
+                        .changes())
                 .isOne();
         host.replaceHost();
         assertThat(host.sql().query(String.class, "PRAGMA integrity_check")).containsExactly("ok");
         long checked = System.nanoTime();
         assertThat(host.sql()
-                        .execute("SELECT count(*), sum(body LIKE '%x') FROM t WHERE substr(body, 1, length(id)) = '' || id")
+                        .execute(
+                                "SELECT count(*), sum(body LIKE '%x') FROM t WHERE substr(body, 1, length(id)) = '' || id")
                         .rows())
                 .containsExactly(List.of((long) rows, 1L));
         System.out.printf(

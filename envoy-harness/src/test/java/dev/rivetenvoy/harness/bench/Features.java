@@ -45,6 +45,7 @@ import java.util.stream.IntStream;
 /** Times each feature through its public interface on a real engine, at one size and at ten times that. Arguments name the parts to run. */
 public final class Features {
     private static final String TEXT = "x".repeat(100);
+
     public interface Box {
         void wake();
 
@@ -56,9 +57,8 @@ public final class Features {
     private Features() {}
 
     public static void main(String[] args) throws Exception {
-        List<String> parts = args.length > 0
-                ? List.of(args)
-                : List.of("start", "kv", "sql", "state", "subscribers", "caller");
+        List<String> parts =
+                args.length > 0 ? List.of(args) : List.of("start", "kv", "sql", "state", "subscribers", "caller");
         LocalEngine engine = Engines.v3();
         for (String part : parts) {
             switch (part) {

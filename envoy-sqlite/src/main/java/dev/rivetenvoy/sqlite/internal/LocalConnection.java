@@ -1,6 +1,6 @@
 package dev.rivetenvoy.sqlite.internal;
-import dev.rivetenvoy.client.spi.ErrorCodes;
 
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.spi.PageStore;
 import dev.rivetenvoy.client.spi.Ticker;
 import dev.rivetenvoy.client.storage.StorageException;
@@ -56,7 +56,13 @@ final class LocalConnection implements AutoCloseable {
     private final Ticker ticker;
     private boolean broken;
 
-    LocalConnection(CommittedPages pages, Session session, StatementWatch watch, Scratch scratch, Ticker ticker, long maxPages) {
+    LocalConnection(
+            CommittedPages pages,
+            Session session,
+            StatementWatch watch,
+            Scratch scratch,
+            Ticker ticker,
+            long maxPages) {
         this.scratch = scratch;
         this.maxPages = maxPages;
         this.watch = watch;

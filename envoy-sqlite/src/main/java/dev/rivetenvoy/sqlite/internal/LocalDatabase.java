@@ -1,6 +1,6 @@
 package dev.rivetenvoy.sqlite.internal;
-import dev.rivetenvoy.client.spi.ErrorCodes;
 
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.spi.LocalSql;
 import dev.rivetenvoy.client.spi.PageStore;
 import dev.rivetenvoy.client.spi.SqlBackend;
@@ -289,7 +289,9 @@ final class LocalDatabase implements SqlBackend, DriverAccess {
                     "SQL for " + actor + ": this start of the actor has finished; it was never run");
         } else if (transactionLost) {
             throw new StorageException(
-                    Outcome.REFUSED, ErrorCodes.SQL_TRANSACTION_FAILED, "The transaction was rolled back after a failure");
+                    Outcome.REFUSED,
+                    ErrorCodes.SQL_TRANSACTION_FAILED,
+                    "The transaction was rolled back after a failure");
         }
         lastUse = host.nextUse();
         LocalConnection open = connection;

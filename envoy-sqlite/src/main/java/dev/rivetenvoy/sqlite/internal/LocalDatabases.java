@@ -50,7 +50,8 @@ public final class LocalDatabases implements LocalSql {
 
     LocalDatabases(EnvoyConfig config, Limits limits) {
         this.limits = limits;
-        this.cache = new PageCache(Math.min(config.sqlCacheBytes(), Runtime.getRuntime().maxMemory() / 2));
+        this.cache = new PageCache(
+                Math.min(config.sqlCacheBytes(), Runtime.getRuntime().maxMemory() / 2));
         this.ticker = Ticker.of(config);
         this.scratch = new Scratch(config.sqlFolder(), limits.unconfirmedHeapPages);
         this.timeout = config.storageTimeout();

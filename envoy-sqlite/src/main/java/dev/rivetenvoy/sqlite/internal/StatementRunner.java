@@ -1,6 +1,6 @@
 package dev.rivetenvoy.sqlite.internal;
-import dev.rivetenvoy.client.spi.ErrorCodes;
 
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.spi.SqlBackend.Bound;
 import dev.rivetenvoy.client.spi.SqlText;
 import dev.rivetenvoy.client.sql.SqlResult;
@@ -129,7 +129,8 @@ final class StatementRunner {
                 db.clear_bindings(pointer);
             }
             long changes = text.changesRows() ? db.changes() : 0;
-            return text.result(columns, rows, changes, changes > 0 && text.inserts() ? connection.lastInsertRowId() : null);
+            return text.result(
+                    columns, rows, changes, changes > 0 && text.inserts() ? connection.lastInsertRowId() : null);
         });
     }
 

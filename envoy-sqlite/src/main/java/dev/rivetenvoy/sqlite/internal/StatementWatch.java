@@ -1,6 +1,6 @@
 package dev.rivetenvoy.sqlite.internal;
-import dev.rivetenvoy.client.spi.ErrorCodes;
 
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.spi.LocalSql;
 import dev.rivetenvoy.client.spi.Ticker;
 import dev.rivetenvoy.client.storage.StorageException;

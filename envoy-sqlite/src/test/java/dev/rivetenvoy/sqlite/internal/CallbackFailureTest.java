@@ -67,7 +67,8 @@ class CallbackFailureTest extends Hosts {
                 }
                 actor.run("SELECT CAST(body AS INTEGER) FROM t WHERE id = ?", 0L);
                 boolean read = nearTheEnd(margin, () -> {
-                    List<List<Object>> rows = actor.run("SELECT CAST(body AS INTEGER) FROM t WHERE id = ?", id).rows();
+                    List<List<Object>> rows = actor.run("SELECT CAST(body AS INTEGER) FROM t WHERE id = ?", id)
+                            .rows();
                     wrongAnswers += rows.equals(List.of(List.of(id))) ? 0 : 1;
                 });
                 actor.backend.begin();
@@ -86,7 +87,8 @@ class CallbackFailureTest extends Hosts {
         actor.backend.makeDurable();
         assertThat(overflows).isPositive();
         assertThat(wrongAnswers).isZero();
-        assertThat(actor.startOn(host()).run("SELECT n FROM log").as(Long.class)).containsAll(logged);
+        assertThat(actor.startOn(host()).run("SELECT n FROM log").as(Long.class))
+                .containsAll(logged);
         assertThat(actor.value("PRAGMA integrity_check")).isEqualTo("ok");
     }
 
@@ -126,8 +128,8 @@ class CallbackFailureTest extends Hosts {
         LocalDatabases cold = host();
         CountDownLatch waiting = new CountDownLatch(count);
         CompletableFuture<Void> answer = new CompletableFuture<>();
-        ExecutorService virtual =
-                (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+        ExecutorService virtual = (ExecutorService)
+                Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
         List<Future<Object>> results = new ArrayList<>();
         try {
             for (int i = 0; i < count; i++) {

@@ -77,16 +77,24 @@ class LimitsTest extends Hosts {
     @Test
     void aStatementThatNeverEndsIsStopped() {
         StoredActor actor = new StoredActor()
-                .startOn(host(LocalDatabases.Limits.standard(), settings -> settings.storageTimeout(Duration.ofMillis(50))));
-        assertThat(failureOf(() -> actor.run(
-                                "SELECT (WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n)"))
+                .startOn(host(
+                        LocalDatabases.Limits.standard(), settings -> settings.storageTimeout(Duration.ofMillis(50))));
+        assertThat(failureOf(
+                                () -> actor.run(
+                                        "SELECT (WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n)"))
                         .code())
                 .isEqualTo("storage.timeout");
     }
 
     /** These never get past the client's parser. The authorizer is the second line of defence. */
     @ParameterizedTest
-    @ValueSource(strings = {"PRAGMA journal_mode=OFF", "PRAGMA temp_store=MEMORY", "ATTACH ':memory:' AS other", "ATTACH ':mem' || 'ory:' AS other"})
+    @ValueSource(
+            strings = {
+                "PRAGMA journal_mode=OFF",
+                "PRAGMA temp_store=MEMORY",
+                "ATTACH ':memory:' AS other",
+                "ATTACH ':mem' || 'ory:' AS other"
+            })
     void sqlCannotGetAroundTheFileSystem(String sql) {
         assertThat(failureOf(() -> actorWithRows(host(), 1).run(sql))).hasMessageContaining("not authorized");
     }

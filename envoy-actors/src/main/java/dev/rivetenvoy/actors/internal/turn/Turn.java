@@ -62,7 +62,7 @@ public final class Turn {
 
     /** From any thread: returns the database, whose statements join the turn's transaction. */
     public Sql sql() {
-        return actor.sql();
+        return turnSql().sql();
     }
 
     /** From any thread: returns the default KV space, whose calls join the turn's transaction. */
@@ -117,6 +117,9 @@ public final class Turn {
     /** Commits what the turn has done so far, keeps the turn, and waits until that is durable. */
     public void commitAndAwait() {
         data.requireTurn();
+        if (usedSql && turnSql().inUserTransaction()) {
+            throw new IllegalStateException("A turn cannot commit inside an SQL transaction; end that first");
+        }
         commitEarly();
         saves.await();
     }
@@ -313,10 +316,6 @@ public final class Turn {
         }
     }
 
-    private TurnSql pending(TurnSql.Turns turns) {
-        throw new UnsupportedOperationException(runtime + " " + turns);
-    }
-
     private void awaitRunningTurn() {
         if (usedSql || data.mayHaveChanges()) {
             actor.runInTurn(() -> {});
@@ -331,7 +330,7 @@ public final class Turn {
     private synchronized TurnSql openSql() {
         TurnSql opened = sql;
         if (opened == null) {
-            opened = pending(new TurnSql.Turns() {
+            opened = runtime.turnSql(new TurnSql.Turns() {
                 @Override
                 public <T extends @Nullable Object> T inTurn(Supplier<T> call) {
                     return Turn.this.inTurn(() -> {

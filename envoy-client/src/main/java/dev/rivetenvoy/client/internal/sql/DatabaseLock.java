@@ -1,8 +1,8 @@
 package dev.rivetenvoy.client.internal.sql;
-import dev.rivetenvoy.client.spi.ErrorCodes;
 
 import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.internal.storage.StorageAccess;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.storage.StorageException;
 import java.util.ArrayDeque;
 import java.util.Queue;

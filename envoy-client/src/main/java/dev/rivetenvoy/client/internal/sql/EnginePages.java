@@ -1,9 +1,9 @@
 package dev.rivetenvoy.client.internal.sql;
-import dev.rivetenvoy.client.spi.ErrorCodes;
 
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rivetenvoy.client.internal.storage.StorageAccess;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.spi.PageStore;
 import dev.rivetenvoy.protocol.SqliteRequest;
 import dev.rivetenvoy.protocol.SqliteResponse;
@@ -67,7 +67,8 @@ final class EnginePages implements PageStore {
             Map<Long, byte[]> pages = byNumber(answer);
             byte[] first = pages.get(1L);
             return new Fetched(
-                    new Version(requireNonNullElse(answer.head(), 0L), first == null ? 0 : PageStore.sizeOf(first)), pages);
+                    new Version(requireNonNullElse(answer.head(), 0L), first == null ? 0 : PageStore.sizeOf(first)),
+                    pages);
         });
     }
 

@@ -1,6 +1,6 @@
 package dev.rivetenvoy.client.internal.sql;
-import dev.rivetenvoy.client.spi.ErrorCodes;
 
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.spi.SqlBackend;
 import dev.rivetenvoy.client.spi.SqlBackend.Bound;
 import dev.rivetenvoy.client.spi.SqlText;
@@ -67,7 +67,9 @@ final class InsertedIds {
                     : result.lastInsertRowId().isPresent()
                             && !isKnownToHaveRowIds(statements.get(i).text().subject());
             results.add(
-                    stale ? new SqlResult(result.columns(), result.rows(), result.changes(), OptionalLong.empty()) : result);
+                    stale
+                            ? new SqlResult(result.columns(), result.rows(), result.changes(), OptionalLong.empty())
+                            : result);
         }
         return Collections.unmodifiableList(results);
     }

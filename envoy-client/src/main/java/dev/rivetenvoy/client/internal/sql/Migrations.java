@@ -28,7 +28,7 @@ final class Migrations {
         boolean commitsAlone = isUntouched() && needsOwnTransaction(script);
         statements.script(script);
         if (commitsAlone) {
-            transactions.commit();
+            transactions.commitEarly();
         }
     }
 
@@ -50,7 +50,7 @@ final class Migrations {
                 apply(version, pending.get(version - applied - 1));
                 // Those before it commit too, so that it finds no transaction open.
                 if (version <= lastAlone) {
-                    transactions.commit();
+                    transactions.commitEarly();
                 }
             } catch (StorageException failure) {
                 throw failed(version, failure);

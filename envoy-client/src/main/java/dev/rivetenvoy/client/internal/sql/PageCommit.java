@@ -1,5 +1,4 @@
 package dev.rivetenvoy.client.internal.sql;
-import dev.rivetenvoy.client.spi.ErrorCodes;
 
 import static dev.rivetenvoy.client.internal.engine.EngineLimits.MAX_PAGES_PER_REQUEST;
 import static java.util.concurrent.CompletableFuture.completedFuture;
@@ -8,6 +7,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import dev.rivetenvoy.client.internal.storage.StorageAccess;
 import dev.rivetenvoy.client.internal.storage.StorageAccess.SqliteReply;
 import dev.rivetenvoy.client.internal.turn.Futures;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.spi.PageStore;
 import dev.rivetenvoy.client.storage.StorageException;
 import dev.rivetenvoy.client.storage.StorageException.Outcome;
@@ -43,7 +43,12 @@ final class PageCommit {
     private boolean mayHaveLanded;
 
     PageCommit(
-            StorageAccess access, EnginePages reader, long head, List<Long> numbers, LongFunction<byte[]> page, long size) {
+            StorageAccess access,
+            EnginePages reader,
+            long head,
+            List<Long> numbers,
+            LongFunction<byte[]> page,
+            long size) {
         this.access = access;
         this.reader = reader;
         this.head = head;
@@ -79,10 +84,10 @@ final class PageCommit {
         return access.sqlite(
                         new SqliteRequest.StageBegin(access.actorId(), access.generation(), head),
                         StorageAccess.ANY_SESSION)
-                .thenCompose(begun -> begun.response() instanceof SqliteResponse.Failure failure
-                                && SqlFailures.isFence(failure)
-                        ? completedFuture(begun)
-                        : segments(((SqliteResponse.StageBegun) succeeded(begun)).txid(), begun.session()));
+                .thenCompose(begun ->
+                        begun.response() instanceof SqliteResponse.Failure failure && SqlFailures.isFence(failure)
+                                ? completedFuture(begun)
+                                : segments(((SqliteResponse.StageBegun) succeeded(begun)).txid(), begun.session()));
     }
 
     private CompletableFuture<SqliteReply> segments(long txid, long session) {
@@ -143,8 +148,10 @@ final class PageCommit {
         for (List<Long> group : groups().values()) {
             same = same.thenCompose(soFar -> !soFar
                     ? completedFuture(false)
-                    : reader.read(group, version).thenApply(stored -> group.stream()
-                            .allMatch(number -> Arrays.equals(stored.pages().get(number), page.apply(number)))));
+                    : reader.read(group, version)
+                            .thenApply(stored -> group.stream()
+                                    .allMatch(number ->
+                                            Arrays.equals(stored.pages().get(number), page.apply(number)))));
         }
         return same;
     }
@@ -152,7 +159,8 @@ final class PageCommit {
     private CompletableFuture<Long> failed(Throwable thrown) {
         StorageException failure = thrown instanceof StorageException storage
                 ? storage
-                : new StorageException(Outcome.NEVER_SENT, ErrorCodes.STORAGE_INTERRUPTED, "Its pages could not be read", thrown);
+                : new StorageException(
+                        Outcome.NEVER_SENT, ErrorCodes.STORAGE_INTERRUPTED, "Its pages could not be read", thrown);
         boolean unanswered = failure.outcome() == Outcome.UNKNOWN;
         boolean fromEngine = !failure.code().startsWith("storage.");
         mayHaveLanded |= decisiveRequestSent && unanswered;
@@ -183,7 +191,9 @@ final class PageCommit {
     private Map<Long, List<Long>> groups() {
         return numbers.stream()
                 .collect(Collectors.groupingBy(
-                        number -> number / MAX_PAGES_PER_REQUEST * MAX_PAGES_PER_REQUEST, TreeMap::new, Collectors.toList()));
+                        number -> number / MAX_PAGES_PER_REQUEST * MAX_PAGES_PER_REQUEST,
+                        TreeMap::new,
+                        Collectors.toList()));
     }
 
     private List<SqliteRequest.DirtyPage> dirty(List<Long> some) {

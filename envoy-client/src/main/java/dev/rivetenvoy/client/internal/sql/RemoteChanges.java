@@ -20,14 +20,20 @@ final class RemoteChanges {
 
     String sqlOf(Bound statement) {
         String sql = statement.text().sql();
-        if (!overwritten || statement.own() || !(statement.text().isQuery() || statement.text().changesRows())) {
+        if (!overwritten
+                || statement.own()
+                || !(statement.text().isQuery() || statement.text().changesRows())) {
             return sql;
         }
         StringBuilder replaced = new StringBuilder();
         int copied = 0;
         for (SqlLexer tokens = new SqlLexer(sql); tokens.next(); ) {
             int start = tokens.start();
-            if (tokens.isWord("changes") && tokens.next() && tokens.isSymbol('(') && tokens.next() && tokens.isSymbol(')')) {
+            if (tokens.isWord("changes")
+                    && tokens.next()
+                    && tokens.isSymbol('(')
+                    && tokens.next()
+                    && tokens.isSymbol(')')) {
                 replaced.append(sql, copied, start).append(replacement());
                 copied = tokens.end();
             }
@@ -38,7 +44,9 @@ final class RemoteChanges {
     /** SQLite names a column after its expression, so the replacement is taken out of the names again. */
     List<String> columnsOf(List<String> columns) {
         return overwritten
-                ? columns.stream().map(name -> name.replace(replacement(), "changes()")).toList()
+                ? columns.stream()
+                        .map(name -> name.replace(replacement(), "changes()"))
+                        .toList()
                 : columns;
     }
 

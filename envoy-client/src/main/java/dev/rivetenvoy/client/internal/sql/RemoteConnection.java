@@ -1,9 +1,9 @@
 package dev.rivetenvoy.client.internal.sql;
-import dev.rivetenvoy.client.spi.ErrorCodes;
 
 import dev.rivetenvoy.client.internal.engine.EngineLimits;
 import dev.rivetenvoy.client.internal.storage.StorageAccess;
 import dev.rivetenvoy.client.internal.storage.StorageAccess.SqliteReply;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.storage.StorageException;
 import dev.rivetenvoy.client.storage.StorageException.Outcome;
 import dev.rivetenvoy.protocol.SqliteRequest;
@@ -127,10 +127,12 @@ final class RemoteConnection {
 
     /** Returns the session that has the settings, or any session if there are none. */
     private long applySettings() {
-        if (settingsSession == NONE || Math.abs(access.nowMillis() - lastReplyMillis) > EngineLimits.SQL_SETTINGS_LAST_MS) {
+        if (settingsSession == NONE
+                || Math.abs(access.nowMillis() - lastReplyMillis) > EngineLimits.SQL_SETTINGS_LAST_MS) {
             long session = NONE;
             for (String pragma : settings.values()) {
-                session = prepare(pragma, session, "its settings could not be made").session();
+                session = prepare(pragma, session, "its settings could not be made")
+                        .session();
             }
             settings.remove("foreign_keys", RemoteSql.FOREIGN_KEYS_ON); // Every new connection has that.
             settingsSession = settings.isEmpty() ? NONE : session;

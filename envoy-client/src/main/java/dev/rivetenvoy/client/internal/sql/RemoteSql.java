@@ -1,7 +1,7 @@
 package dev.rivetenvoy.client.internal.sql;
-import dev.rivetenvoy.client.spi.ErrorCodes;
 
 import dev.rivetenvoy.client.internal.storage.StorageAccess;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.spi.SqlBackend;
 import dev.rivetenvoy.client.spi.SqlText;
 import dev.rivetenvoy.client.spi.TurnSql;
@@ -147,7 +147,9 @@ final class RemoteSql implements SqlBackend {
                 ((SqliteResponse.BatchExecuted) connection.call(request, true)).results();
         if (answers.size() != statements.size()) {
             throw new StorageException(
-                    Outcome.UNKNOWN, ErrorCodes.STORAGE_WRONG_REPLY, "The engine's answer to a batch has the wrong number of results");
+                    Outcome.UNKNOWN,
+                    ErrorCodes.STORAGE_WRONG_REPLY,
+                    "The engine's answer to a batch has the wrong number of results");
         }
         List<SqlResult> results = new ArrayList<>(answers.size());
         for (int i = 0; i < answers.size(); i++) {
@@ -184,8 +186,9 @@ final class RemoteSql implements SqlBackend {
                 && foreignKeys != foreignKeysAtBegin
                 && !statement.own()
                 && (text.changesRows() || text.reshapes() || text.subject().equals("foreign_keys"))) {
-            throw SqlParser.refusal("With remote SQL, PRAGMA foreign_keys cannot take effect in a transaction that has"
-                    + " written. Put it first or last in its script, or in a typed actor call context.commit() after it");
+            throw SqlParser.refusal(
+                    "With remote SQL, PRAGMA foreign_keys cannot take effect in a transaction that has"
+                            + " written. Put it first or last in its script, or in a typed actor call context.commit() after it");
         }
         return new SqliteRequest.BoundSql(
                 afterUsersWrite ? text.sql() : changes.sqlOf(statement),

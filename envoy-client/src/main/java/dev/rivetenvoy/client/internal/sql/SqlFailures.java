@@ -1,7 +1,7 @@
 package dev.rivetenvoy.client.internal.sql;
-import dev.rivetenvoy.client.spi.ErrorCodes;
 
 import dev.rivetenvoy.client.internal.storage.StorageAccess;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.storage.StorageException;
 import dev.rivetenvoy.client.storage.StorageException.Outcome;
 import dev.rivetenvoy.protocol.SqliteResponse;
@@ -17,7 +17,8 @@ final class SqlFailures {
     private static final Pattern SQLITE_SAID =
             Pattern.compile("failed to (?:prepare|step|bind|exec\\w*) sqlite[^:]*: ");
     /** Not {@code sqlite.response_too_large}: engine 3 commits an {@code INSERT ... RETURNING} whose rows it then refuses. */
-    private static final Set<String> HARMLESS = Set.of(ErrorCodes.SQLITE_TRANSACTION_TOO_LARGE, ErrorCodes.DEPOT_COMMIT_TOO_LARGE);
+    private static final Set<String> HARMLESS =
+            Set.of(ErrorCodes.SQLITE_TRANSACTION_TOO_LARGE, ErrorCodes.DEPOT_COMMIT_TOO_LARGE);
 
     private SqlFailures() {}
 
@@ -32,7 +33,8 @@ final class SqlFailures {
 
     /** Returns whether SQLite refused a statement with these words. */
     static boolean says(StorageException failure, String words) {
-        return failure.code().equals(ErrorCodes.SQL_ERROR) && String.valueOf(failure.getMessage()).contains(words);
+        return failure.code().equals(ErrorCodes.SQL_ERROR)
+                && String.valueOf(failure.getMessage()).contains(words);
     }
 
     /** Returns the exception for a failure. One that means the generation is over also ends it. */
@@ -48,8 +50,7 @@ final class SqlFailures {
                 return new StorageException(
                         Outcome.REFUSED, ErrorCodes.SQL_DATABASE_FULL, "The database is full: " + REMOTE_LIMIT);
             }
-            return new StorageException(
-                    Outcome.REFUSED, ErrorCodes.SQL_ERROR, said);
+            return new StorageException(Outcome.REFUSED, ErrorCodes.SQL_ERROR, said);
         }
         boolean refused = !mayWrite || isFence(failure) || HARMLESS.contains(code) || message.contains("bind params");
         StorageException exception = new StorageException(

@@ -153,8 +153,9 @@ public final class SqlHandle implements SqlBackend.Front {
 
     private Transaction open(Transactions.Kind kind) {
         if (turns != null && !access.holdsTurn()) {
-            throw new IllegalStateException("A transaction of a typed actor is part of a turn, and this thread has none."
-                    + " Run the whole transaction inside context.inTurn(...), or use sql.transaction(...)");
+            throw new IllegalStateException(
+                    "A transaction of a typed actor is part of a turn, and this thread has none."
+                            + " Run the whole transaction inside context.inTurn(...), or use sql.transaction(...)");
         }
         return exclusively(() -> {
             transactions.check();
@@ -179,7 +180,8 @@ public final class SqlHandle implements SqlBackend.Front {
 
     private Bound bind(SqlText text, List<@Nullable Object> parameters) {
         if (turns != null && text.writesLibraryTable()) {
-            throw SqlParser.refusal("Names that begin with _envoy_ are the library's; they can be read, but not changed");
+            throw SqlParser.refusal(
+                    "Names that begin with _envoy_ are the library's; they can be read, but not changed");
         }
         return Statements.bind(text, parameters, false);
     }

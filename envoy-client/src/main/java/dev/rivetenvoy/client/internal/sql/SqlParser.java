@@ -1,14 +1,11 @@
 package dev.rivetenvoy.client.internal.sql;
-import dev.rivetenvoy.client.spi.ErrorCodes;
 
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.spi.SqlText;
 import dev.rivetenvoy.client.storage.StorageException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Splits SQL into statements, and refuses those that an actor's database cannot allow. Thread-safe. */

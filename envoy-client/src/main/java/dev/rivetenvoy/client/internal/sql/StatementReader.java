@@ -17,8 +17,8 @@ final class StatementReader {
             Set.of("SELECT", "VALUES", "INSERT", "REPLACE", "UPDATE", "DELETE");
 
     /** The keywords after which a name is something that the statement changes. */
-    private static final Set<String> BEFORE_TARGET = Set.of(
-            "INTO UPDATE ROLLBACK ABORT REPLACE FAIL IGNORE TABLE VIEW INDEX TRIGGER EXISTS TO SAVEPOINT RELEASE"
+    private static final Set<String> BEFORE_TARGET =
+            Set.of("INTO UPDATE ROLLBACK ABORT REPLACE FAIL IGNORE TABLE VIEW INDEX TRIGGER EXISTS TO SAVEPOINT RELEASE"
                     .split(" "));
 
     private final String sql;

@@ -1,6 +1,6 @@
 package dev.rivetenvoy.client.internal.sql;
-import dev.rivetenvoy.client.spi.ErrorCodes;
 
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.spi.SqlBackend;
 import dev.rivetenvoy.client.spi.SqlBackend.Bound;
 import dev.rivetenvoy.client.spi.SqlText;
@@ -63,6 +63,7 @@ final class Statements {
                     throw SqlParser.refusal("VACUUM cannot run inside a transaction that has written. Run it first,"
                             + " or in a typed actor call context.commit() before it");
                 }
+                transactions.vacuumed();
                 yield transactions.attempt(() -> backend.execute(statement));
             }
             case SAVEPOINT -> {
@@ -84,7 +85,8 @@ final class Statements {
             return List.of();
         } else if (statements.stream().allMatch(each -> each.text().isQuery())) {
             return transactions.attempt(() -> backend.executeAll(statements));
-        } else if (statements.stream().allMatch(each -> each.text().isQuery() || each.text().changesRows())) {
+        } else if (statements.stream()
+                .allMatch(each -> each.text().isQuery() || each.text().changesRows())) {
             return write(statements);
         }
         return stepwise(() -> statements.stream().map(this::one).toList());
@@ -92,7 +94,8 @@ final class Statements {
 
     /** Like {@link #batch}, for statements whose results nobody sees. */
     void script(List<Bound> statements) {
-        if (!statements.isEmpty() && statements.stream().allMatch(each -> each.text().effect() == Effect.WRITE)) {
+        if (!statements.isEmpty()
+                && statements.stream().allMatch(each -> each.text().effect() == Effect.WRITE)) {
             writing(statements, () -> backend.executeAll(statements));
             return;
         }

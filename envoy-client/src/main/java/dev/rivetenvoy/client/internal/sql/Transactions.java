@@ -1,6 +1,6 @@
 package dev.rivetenvoy.client.internal.sql;
-import dev.rivetenvoy.client.spi.ErrorCodes;
 
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.spi.SqlBackend;
 import dev.rivetenvoy.client.spi.TurnSql;
 import dev.rivetenvoy.client.storage.StorageException;
@@ -34,6 +34,7 @@ final class Transactions {
     private final TurnSql.@Nullable Turns turns;
     private @Nullable Scope innermost;
     private boolean begun;
+    private boolean committedEarly;
     private int rollbacks;
 
     /** Why the turn can no longer commit. */
@@ -47,6 +48,21 @@ final class Transactions {
     /** Returns whether SQLite's transaction is open, which it is once something was written. */
     boolean hasBegun() {
         return begun;
+    }
+
+    /** Returns whether the turn has something to commit, or a local commit that nobody has been told to ship. */
+    boolean hasChanges() {
+        return begun || committedEarly;
+    }
+
+    void vacuumed() {
+        committedEarly = !backend.isRemote();
+    }
+
+    /** Commits ahead of the turn, for a statement that cannot share its transaction. */
+    void commitEarly() {
+        commit();
+        committedEarly = !backend.isRemote();
     }
 
     boolean inScope() {
@@ -130,6 +146,7 @@ final class Transactions {
                 backend.commit();
                 begun = false;
             }
+            committedEarly = false;
         } catch (RuntimeException | Error failure) {
             rollback();
             throw failure;

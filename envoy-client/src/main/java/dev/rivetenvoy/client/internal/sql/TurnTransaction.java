@@ -19,7 +19,8 @@ final class TurnTransaction implements TurnSql {
     private boolean committedForeignKeys = true;
     private int runningBodies;
 
-    TurnTransaction(Sql sql, StorageAccess access, SqlBackend backend, Statements statements, Transactions transactions) {
+    TurnTransaction(
+            Sql sql, StorageAccess access, SqlBackend backend, Statements statements, Transactions transactions) {
         this.sql = sql;
         this.access = access;
         this.backend = backend;
@@ -44,7 +45,7 @@ final class TurnTransaction implements TurnSql {
 
     @Override
     public boolean hasChanges() {
-        return transactions.hasBegun();
+        return transactions.hasChanges();
     }
 
     @Override
@@ -76,8 +77,11 @@ final class TurnTransaction implements TurnSql {
         try {
             transactions.commit();
             committedForeignKeys = statements.foreignKeys();
-        } catch (RuntimeException | Error failure) {
+        } catch (RuntimeException failure) {
             rollback();
+            throw failure;
+        } catch (Error failure) {
+            access.crash(failure); // It can strike after SQLite has committed, so only storage knows what holds.
             throw failure;
         }
     }

@@ -18,7 +18,9 @@ public final class RawPages {
         PageStore pages = new EnginePages(storageOf(context));
         pages.open().join();
         pages.commit(
-                        LongStream.rangeClosed(1, file.length / PAGE_BYTES).boxed().toList(),
+                        LongStream.rangeClosed(1, file.length / PAGE_BYTES)
+                                .boxed()
+                                .toList(),
                         number -> Arrays.copyOfRange(file, (int) (number - 1) * PAGE_BYTES, (int) number * PAGE_BYTES),
                         PageStore.sizeOf(file))
                 .join();
@@ -27,7 +29,8 @@ public final class RawPages {
     private static StorageAccess storageOf(ActorContext context) {
         return (StorageAccess) Arrays.stream(context.getClass().getDeclaredFields())
                 .filter(field -> StorageAccess.class.isAssignableFrom(field.getType()))
-                .map(field -> ReflectionSupport.tryToReadFieldValue(field, context).getOrThrow(IllegalStateException::new))
+                .map(field ->
+                        ReflectionSupport.tryToReadFieldValue(field, context).getOrThrow(IllegalStateException::new))
                 .findFirst()
                 .orElseThrow();
     }

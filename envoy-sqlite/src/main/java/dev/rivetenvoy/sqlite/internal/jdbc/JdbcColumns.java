@@ -93,7 +93,6 @@ abstract class JdbcColumns extends JDBC4ResultSet {
         return true;
     }
 
-
     private JDBCType typeOf(int column) throws SQLException {
         return requireNonNull(TYPES.get(classOf(column)));
     }

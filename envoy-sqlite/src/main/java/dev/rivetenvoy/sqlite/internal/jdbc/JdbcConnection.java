@@ -64,7 +64,7 @@ final class JdbcConnection extends SqliteConnectionTraits {
     @Override
     public void setAutoCommit(boolean on) throws SQLException {
         if (on && !autoCommit) {
-        commit();
+            commit();
         }
         autoCommit = on;
     }
@@ -75,24 +75,24 @@ final class JdbcConnection extends SqliteConnectionTraits {
         Transaction ending = transaction;
         transaction = null;
         if (ending != null) {
-        try (ending) {
-        requireUsable(ending);
-        ending.commit();
-        } catch (RuntimeException failure) {
-        throw JdbcErrors.translate(failure);
-        }
+            try (ending) {
+                requireUsable(ending);
+                ending.commit();
+            } catch (RuntimeException failure) {
+                throw JdbcErrors.translate(failure);
+            }
         }
     }
 
     @Override
     public void rollback() throws SQLException {
         try {
-        if (transaction != null) {
-        transaction.close();
-        transaction = null;
-        }
+            if (transaction != null) {
+                transaction.close();
+                transaction = null;
+            }
         } catch (RuntimeException failure) {
-        throw JdbcErrors.translate(failure);
+            throw JdbcErrors.translate(failure);
         }
     }
 
@@ -145,7 +145,6 @@ final class JdbcConnection extends SqliteConnectionTraits {
         return closed;
     }
 
-
     /** Returns the database, inside this connection's transaction if it should have one. */
     Sql sql() throws SQLException {
         requireOpen();
@@ -165,7 +164,8 @@ final class JdbcConnection extends SqliteConnectionTraits {
     void control(String verb) throws SQLException {
         boolean begins = verb.equals("BEGIN");
         if (!autoCommit) {
-            throw new SQLException(verb + " is not allowed as a statement without auto-commit; call commit() or rollback()");
+            throw new SQLException(
+                    verb + " is not allowed as a statement without auto-commit; call commit() or rollback()");
         } else if (begins == (transaction != null)) {
             throw new SQLException(verb + (begins ? " inside a transaction" : " without a transaction"));
         } else if (begins) {

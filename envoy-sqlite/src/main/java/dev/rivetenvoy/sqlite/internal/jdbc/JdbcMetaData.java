@@ -27,7 +27,9 @@ final class JdbcMetaData implements InvocationHandler {
 
     static DatabaseMetaData of(JdbcConnection connection) {
         return (DatabaseMetaData) Proxy.newProxyInstance(
-                JdbcMetaData.class.getClassLoader(), new Class<?>[] {DatabaseMetaData.class}, new JdbcMetaData(connection));
+                JdbcMetaData.class.getClassLoader(),
+                new Class<?>[] {DatabaseMetaData.class},
+                new JdbcMetaData(connection));
     }
 
     @Override
@@ -36,7 +38,9 @@ final class JdbcMetaData implements InvocationHandler {
             return method.getParameterCount() == 1 ? (Object) (proxy == arguments[0]) : method.invoke(this);
         } else if (method.getDeclaringClass() == Wrapper.class) {
             Class<?> type = (Class<?>) arguments[0];
-            return method.getReturnType() == boolean.class ? (Object) type.isInstance(proxy) : JdbcErrors.unwrap(proxy, type);
+            return method.getReturnType() == boolean.class
+                    ? (Object) type.isInstance(proxy)
+                    : JdbcErrors.unwrap(proxy, type);
         } else if (method.getName().equals("getConnection")) {
             return connection;
         } else if (method.getName().equals("getURL")) {

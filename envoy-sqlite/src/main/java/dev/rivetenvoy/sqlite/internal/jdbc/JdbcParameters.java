@@ -1,7 +1,5 @@
 package dev.rivetenvoy.sqlite.internal.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.rivetenvoy.client.spi.value.SqlValues;
 import java.io.InputStream;
 import java.io.Reader;
@@ -68,17 +66,17 @@ abstract class JdbcParameters extends JDBC4PreparedStatement {
     @Override
     public void setObject(int position, @Nullable Object value) throws SQLException {
         if (value instanceof java.util.Date time) {
-        setClockReading(position, time, null);
+            setClockReading(position, time, null);
         } else if (value instanceof InputStream bytes) {
-        setBinaryStream(position, bytes);
+            setBinaryStream(position, bytes);
         } else if (value instanceof Reader text) {
-        setCharacterStream(position, text);
+            setCharacterStream(position, text);
         } else if (value instanceof Blob blob) {
-        setBinaryStream(position, blob.getBinaryStream());
+            setBinaryStream(position, blob.getBinaryStream());
         } else if (value instanceof Clob clob) {
-        setCharacterStream(position, clob.getCharacterStream());
+            setCharacterStream(position, clob.getCharacterStream());
         } else {
-        batch(position, value);
+            batch(position, value);
         }
     }
 
@@ -117,8 +115,10 @@ abstract class JdbcParameters extends JDBC4PreparedStatement {
         setClockReading(position, value, calendar);
     }
 
-
-    private void setClockReading(int position, java.util.@Nullable Date value, @Nullable Calendar calendar) throws SQLException {
-        batch(position, value == null ? null : JdbcErrors.checked(() -> JdbcTimes.format(value, JdbcTimes.zoneOf(calendar))));
+    private void setClockReading(int position, java.util.@Nullable Date value, @Nullable Calendar calendar)
+            throws SQLException {
+        batch(
+                position,
+                value == null ? null : JdbcErrors.checked(() -> JdbcTimes.format(value, JdbcTimes.zoneOf(calendar))));
     }
 }

@@ -45,7 +45,9 @@ final class JdbcRows extends JdbcColumns {
             LocalDateTime.class, JdbcTimes::readLocal,
             LocalDate.class, value -> JdbcTimes.readLocal(value).toLocalDate(),
             LocalTime.class, value -> JdbcTimes.readLocal(value).toLocalTime(),
-            java.util.Date.class, value -> java.util.Date.from(JdbcTimes.read(value, JdbcTimes.zoneOf(null)).toInstant()),
+            java.util.Date.class,
+                    value -> java.util.Date.from(
+                            JdbcTimes.read(value, JdbcTimes.zoneOf(null)).toInstant()),
             Instant.class, value -> JdbcTimes.read(value, ZoneOffset.UTC).toInstant(),
             OffsetDateTime.class, value -> JdbcTimes.read(value, ZoneOffset.UTC).toOffsetDateTime(),
             ZonedDateTime.class, value -> JdbcTimes.read(value, ZoneOffset.UTC));
@@ -54,7 +56,11 @@ final class JdbcRows extends JdbcColumns {
     private final BlankDatabase blank;
     private boolean wasNull;
 
-    JdbcRows(List<String> columns, List<List<@Nullable Object>> rows, @Nullable Statement statement, BlankDatabase blank) {
+    JdbcRows(
+            List<String> columns,
+            List<List<@Nullable Object>> rows,
+            @Nullable Statement statement,
+            BlankDatabase blank) {
         super(columns, rows);
         this.statement = statement;
         this.blank = blank;
@@ -83,7 +89,7 @@ final class JdbcRows extends JdbcColumns {
     public void close() throws SQLException {
         open = false;
         if (statement != null && !statement.isClosed() && statement.isCloseOnCompletion()) {
-        statement.close();
+            statement.close();
         }
     }
 
@@ -101,7 +107,7 @@ final class JdbcRows extends JdbcColumns {
     public @Nullable Object getObject(int column) throws SQLException {
         checkOpen();
         if (row == 0 || pastLastRow) {
-        throw new SQLException("The result set is not on a row");
+            throw new SQLException("The result set is not on a row");
         }
         Object value = rows.get(row - 1).get(checkCol(column));
         wasNull = value == null;
@@ -114,18 +120,20 @@ final class JdbcRows extends JdbcColumns {
         BlankDatabase.Getter<?> getter = GETTERS.get(type);
         Function<Object, Object> time = TIMES.get(type);
         if (value == null) {
-        return null;
+            return null;
         } else if (getter != null) {
-        return type.cast(getter.get(this, column));
+            return type.cast(getter.get(this, column));
         } else if (time != null) {
-        return type.cast(time(column, time));
+            return type.cast(time(column, time));
         }
         return type.cast(exactly(value, type, column));
     }
 
     @Override
     public @Nullable String getString(int column) throws SQLException {
-        return getObject(column) instanceof Long whole ? whole.toString() : read(column, String.class, ResultSet::getString);
+        return getObject(column) instanceof Long whole
+                ? whole.toString()
+                : read(column, String.class, ResultSet::getString);
     }
 
     @Override
@@ -167,7 +175,7 @@ final class JdbcRows extends JdbcColumns {
     @Override
     public double getDouble(int column) throws SQLException {
         if (getObject(column) instanceof Number number) {
-        return number.doubleValue();
+            return number.doubleValue();
         }
         Double value = read(column, Double.class, ResultSet::getDouble);
         return value == null ? 0 : value;
@@ -205,9 +213,11 @@ final class JdbcRows extends JdbcColumns {
 
     @Override
     public @Nullable Timestamp getTimestamp(int column, @Nullable Calendar calendar) throws SQLException {
-        return time(column, value -> Timestamp.from(JdbcTimes.read(value, JdbcTimes.zoneOf(calendar)).toInstant()));
+        return time(
+                column,
+                value -> Timestamp.from(
+                        JdbcTimes.read(value, JdbcTimes.zoneOf(calendar)).toInstant()));
     }
-
 
     private <T> @Nullable T read(int column, Class<T> type, BlankDatabase.Getter<T> getter) throws SQLException {
         Object value = getObject(column);

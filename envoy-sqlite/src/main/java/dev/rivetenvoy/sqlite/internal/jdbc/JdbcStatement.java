@@ -1,8 +1,8 @@
 package dev.rivetenvoy.sqlite.internal.jdbc;
-import dev.rivetenvoy.client.spi.ErrorCodes;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.spi.SqlText;
 import dev.rivetenvoy.client.sql.Sql;
 import dev.rivetenvoy.client.sql.SqlResult;
@@ -152,14 +152,14 @@ final class JdbcStatement extends JdbcParameters {
     @Override
     public long[] executeLargeBatch() throws SQLException {
         try {
-        call(sql -> sql.batch(queued));
-        return results.stream().mapToLong(SqlResult::changes).toArray();
+            call(sql -> sql.batch(queued));
+            return results.stream().mapToLong(SqlResult::changes).toArray();
         } catch (SQLTimeoutException late) {
-        throw late;
+            throw late;
         } catch (SQLException failure) {
-        throw new BatchUpdateException(failure.getMessage(), failure.getSQLState(), new int[0], failure);
+            throw new BatchUpdateException(failure.getMessage(), failure.getSQLState(), new int[0], failure);
         } finally {
-        queued.clear();
+            queued.clear();
         }
     }
 
@@ -182,9 +182,16 @@ final class JdbcStatement extends JdbcParameters {
     @Override
     public ResultSet getGeneratedKeys() {
         if (!results.isEmpty() && !results.get(0).columns().isEmpty()) {
-        return new JdbcRows(results.get(0).columns(), results.stream().flatMap(result -> result.rows().stream()).toList(), this, source.blank);
+            return new JdbcRows(
+                    results.get(0).columns(),
+                    results.stream().flatMap(result -> result.rows().stream()).toList(),
+                    this,
+                    source.blank);
         }
-        List<List<@Nullable Object>> ids = results.stream().flatMapToLong(result -> result.lastInsertRowId().stream()).mapToObj(id -> Collections.<@Nullable Object>singletonList(id)).toList();
+        List<List<@Nullable Object>> ids = results.stream()
+                .flatMapToLong(result -> result.lastInsertRowId().stream())
+                .mapToObj(id -> Collections.<@Nullable Object>singletonList(id))
+                .toList();
         return new JdbcRows(List.of("last_insert_rowid()"), ids, this, source.blank);
     }
 
@@ -196,7 +203,9 @@ final class JdbcStatement extends JdbcParameters {
 
     @Override
     public int getParameterCount() throws SQLException {
-        return JdbcErrors.checked(() -> source.sql.parse(prepared())).stream().mapToInt(SqlText::parameters).sum();
+        return JdbcErrors.checked(() -> source.sql.parse(prepared())).stream()
+                .mapToInt(SqlText::parameters)
+                .sum();
     }
 
     @Override
@@ -229,7 +238,6 @@ final class JdbcStatement extends JdbcParameters {
         return String.valueOf(prepared);
     }
 
-
     private String prepared() throws SQLException {
         if (prepared == null) {
             throw new SQLException("The statement was not prepared with any SQL");
@@ -245,7 +253,8 @@ final class JdbcStatement extends JdbcParameters {
         } else if (parts.size() == 1 || !values.isEmpty()) {
             call(sql -> List.of(sql.execute(text, values.toArray())));
         } else if (parts.stream().allMatch(SqlText::changesRows)) {
-            call(sql -> sql.batch(parts.stream().map(part -> SqlStatement.of(part.sql())).toList()));
+            call(sql -> sql.batch(
+                    parts.stream().map(part -> SqlStatement.of(part.sql())).toList()));
         } else {
             call(sql -> {
                 sql.script(text);
@@ -288,7 +297,10 @@ final class JdbcStatement extends JdbcParameters {
     }
 
     private boolean hasRows() {
-        return !resultPassed && !returnsKeys && results.size() == 1 && !results.get(0).columns().isEmpty();
+        return !resultPassed
+                && !returnsKeys
+                && results.size() == 1
+                && !results.get(0).columns().isEmpty();
     }
 
     private long changes() {
@@ -296,7 +308,8 @@ final class JdbcStatement extends JdbcParameters {
     }
 
     private ResultSet rows() throws SQLException {
-        List<List<@Nullable Object>> rows = results.isEmpty() ? List.of() : results.get(0).rows();
+        List<List<@Nullable Object>> rows =
+                results.isEmpty() ? List.of() : results.get(0).rows();
         long limit = getLargeMaxRows();
         return new JdbcRows(
                 results.isEmpty() ? List.of() : results.get(0).columns(),

@@ -18,7 +18,9 @@ final class JdbcTimes {
     private JdbcTimes() {}
 
     static ZoneId zoneOf(@Nullable Calendar calendar) {
-        return calendar == null ? ZoneId.systemDefault() : calendar.getTimeZone().toZoneId();
+        return calendar == null
+                ? ZoneId.systemDefault()
+                : calendar.getTimeZone().toZoneId();
     }
 
     @SuppressWarnings("JavaUtilDate") // JDBC's types extend it.
@@ -33,7 +35,8 @@ final class JdbcTimes {
         }
         // When clocks go back an hour is repeated. Only its offset tells the second from the first.
         boolean repeated = !time.equals(time.withEarlierOffsetAtOverlap());
-        return SqlTimes.format(time.toLocalDateTime()) + (repeated ? time.getOffset().getId() : "");
+        return SqlTimes.format(time.toLocalDateTime())
+                + (repeated ? time.getOffset().getId() : "");
     }
 
     /** Reads text, or a number of milliseconds since 1970, as a time in the zone. */
@@ -60,7 +63,10 @@ final class JdbcTimes {
     static java.sql.Date toDate(ZonedDateTime time) {
         return time.getZone().equals(ZoneId.systemDefault())
                 ? java.sql.Date.valueOf(time.toLocalDate())
-                : new java.sql.Date(time.toLocalDate().atStartOfDay(time.getZone()).toInstant().toEpochMilli());
+                : new java.sql.Date(time.toLocalDate()
+                        .atStartOfDay(time.getZone())
+                        .toInstant()
+                        .toEpochMilli());
     }
 
     static Time toTime(ZonedDateTime time) {

@@ -46,7 +46,8 @@ abstract class SqliteConnectionTraits implements Connection {
     }
 
     @Override
-    public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability) throws SQLException {
+    public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
+            throws SQLException {
         return prepareStatement(sql);
     }
 
@@ -76,8 +77,7 @@ abstract class SqliteConnectionTraits implements Connection {
     }
 
     @Override
-    public void setTransactionIsolation(int atMostSerializable) {
-    }
+    public void setTransactionIsolation(int atMostSerializable) {}
 
     @Override
     public int getHoldability() {
@@ -85,8 +85,7 @@ abstract class SqliteConnectionTraits implements Connection {
     }
 
     @Override
-    public void setHoldability(int hint) {
-    }
+    public void setHoldability(int hint) {}
 
     @Override
     public @Nullable String getCatalog() {
@@ -94,8 +93,7 @@ abstract class SqliteConnectionTraits implements Connection {
     }
 
     @Override
-    public void setCatalog(String unused) {
-    }
+    public void setCatalog(String unused) {}
 
     @Override
     public @Nullable String getSchema() {
@@ -103,8 +101,7 @@ abstract class SqliteConnectionTraits implements Connection {
     }
 
     @Override
-    public void setSchema(String unused) {
-    }
+    public void setSchema(String unused) {}
 
     @Override
     public @Nullable SQLWarning getWarnings() {
@@ -112,8 +109,7 @@ abstract class SqliteConnectionTraits implements Connection {
     }
 
     @Override
-    public void clearWarnings() {
-    }
+    public void clearWarnings() {}
 
     @Override
     public int getNetworkTimeout() {
@@ -121,8 +117,7 @@ abstract class SqliteConnectionTraits implements Connection {
     }
 
     @Override
-    public void setNetworkTimeout(Executor executor, int millis) {
-    }
+    public void setNetworkTimeout(Executor executor, int millis) {}
 
     @Override
     public Properties getClientInfo() {
@@ -135,12 +130,10 @@ abstract class SqliteConnectionTraits implements Connection {
     }
 
     @Override
-    public void setClientInfo(Properties unused) {
-    }
+    public void setClientInfo(Properties unused) {}
 
     @Override
-    public void setClientInfo(String name, String value) {
-    }
+    public void setClientInfo(String name, String value) {}
 
     @Override
     public Map<String, Class<?>> getTypeMap() {

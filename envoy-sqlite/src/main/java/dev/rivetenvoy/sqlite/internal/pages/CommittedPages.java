@@ -1,8 +1,8 @@
 package dev.rivetenvoy.sqlite.internal.pages;
-import dev.rivetenvoy.client.spi.ErrorCodes;
 
 import static dev.rivetenvoy.client.spi.PageStore.PAGE_BYTES;
 
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.spi.LocalSql;
 import dev.rivetenvoy.client.spi.PageStore;
 import dev.rivetenvoy.client.spi.TurnSql;
@@ -111,14 +111,17 @@ public final class CommittedPages {
         byte[] page = fetched.pages().get(number);
         if (page == null && number <= fetched.version().pages()) {
             throw new StorageException(
-                    Outcome.REFUSED, ErrorCodes.STORAGE_WRONG_REPLY, "The engine did not give page " + number + " of " + actor);
+                    Outcome.REFUSED,
+                    ErrorCodes.STORAGE_WRONG_REPLY,
+                    "The engine did not give page " + number + " of " + actor);
         }
         return page != null ? page : new byte[PAGE_BYTES];
     }
 
     synchronized void add(ChangedPages commit) {
         requireOpen();
-        if (unconfirmed.size() == taken || !unconfirmed.get(unconfirmed.size() - 1).absorb(commit)) {
+        if (unconfirmed.size() == taken
+                || !unconfirmed.get(unconfirmed.size() - 1).absorb(commit)) {
             unconfirmed.add(commit);
         }
         size = commit.size;

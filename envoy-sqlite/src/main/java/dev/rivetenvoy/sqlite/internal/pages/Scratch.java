@@ -1,6 +1,6 @@
 package dev.rivetenvoy.sqlite.internal.pages;
-import dev.rivetenvoy.client.spi.ErrorCodes;
 
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.storage.StorageException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

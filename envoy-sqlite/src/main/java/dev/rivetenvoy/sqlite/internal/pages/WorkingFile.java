@@ -1,6 +1,6 @@
 package dev.rivetenvoy.sqlite.internal.pages;
-import dev.rivetenvoy.client.spi.ErrorCodes;
 
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.spi.PageStore;
 import dev.rivetenvoy.client.storage.StorageException;
 import dev.rivetenvoy.sqlite.internal.vfs.PagedFile;

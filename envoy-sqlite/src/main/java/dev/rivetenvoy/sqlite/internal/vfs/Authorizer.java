@@ -23,7 +23,9 @@ final class Authorizer {
         boolean denied = switch (action) {
             case ATTACH -> first == 0 || !text(first).isEmpty(); // VACUUM attaches a nameless database.
             case PRAGMA ->
-                connection.sealed && second != 0 && RELIED_ON.contains(text(first).toLowerCase(Locale.ROOT));
+                connection.sealed
+                        && second != 0
+                        && RELIED_ON.contains(text(first).toLowerCase(Locale.ROOT));
             default -> false;
         };
         return denied ? DENY : OpenFile.OK;

@@ -1,8 +1,8 @@
 package dev.rivetenvoy.sqlite.internal.vfs;
-import dev.rivetenvoy.client.spi.ErrorCodes;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.storage.StorageException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
