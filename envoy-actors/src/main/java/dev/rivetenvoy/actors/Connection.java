@@ -19,6 +19,9 @@ public interface Connection {
     /** Returns true for a WebSocket, and false for a connection that lasts for one call. */
     boolean isWebSocket();
 
+    /** Returns the actor that makes this call, if the hosts of both have the same peer secret. */
+    Optional<CallingActor> callingActor();
+
     /** Returns the HTTP request or the handshake, for its headers and cookies. */
     RequestHead request();
 

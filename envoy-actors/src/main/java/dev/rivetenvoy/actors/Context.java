@@ -67,6 +67,9 @@ public interface Context {
     /** Returns the connection whose call is running. There is none in a schedule or a task. */
     Optional<Connection> caller();
 
+    /** Returns the actor whose call or message is running, if the hosts of both have the same peer secret. */
+    Optional<CallingActor> callingActor();
+
     /** Returns the open WebSocket connections, oldest first. */
     List<Connection> connections();
 

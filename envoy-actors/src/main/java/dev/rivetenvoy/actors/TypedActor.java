@@ -153,6 +153,9 @@ public final class TypedActor<T> {
                 new MessageLimits(maxIncomingBytes, maxOutgoingBytes));
         ActorType type = ActorType.of(Contract.actorName(actions), context -> new TypedCallbacks(definition, context))
                 .sql(sqlMode);
+        if (definition.interfaces().hasActorsOnlyActions()) {
+            type = type.requirePeerSecret();
+        }
         return idleTimeout == null ? type : type.sleepAfterIdle(idleTimeout);
     }
 

@@ -22,8 +22,15 @@ public final class ActorType {
     private final ActorFactory factory;
     private final @Nullable Duration idleTimeout;
     private final SqlMode sqlMode;
+    private final boolean needsPeerSecret;
 
-    private ActorType(String name, ActorFactory factory, @Nullable Duration idleTimeout, SqlMode sqlMode) {
+    private ActorType(
+            String name,
+            ActorFactory factory,
+            @Nullable Duration idleTimeout,
+            SqlMode sqlMode,
+            boolean needsPeerSecret) {
+        this.needsPeerSecret = needsPeerSecret;
         this.name = name;
         this.factory = factory;
         this.idleTimeout = idleTimeout;
@@ -35,7 +42,7 @@ public final class ActorType {
         if (name.isBlank()) {
             throw new IllegalArgumentException("An actor's name must not be blank");
         }
-        return new ActorType(name, requireNonNull(factory, "factory"), null, SqlMode.AUTO);
+        return new ActorType(name, requireNonNull(factory, "factory"), null, SqlMode.AUTO, false);
     }
 
     /** Returns a copy whose actors sleep once they have had no request, socket, alarm or hold for this long. */
@@ -43,12 +50,34 @@ public final class ActorType {
         if (timeout.isNegative() || timeout.isZero()) {
             throw new IllegalArgumentException("sleepAfterIdle of actor " + name + " must be positive, not " + timeout);
         }
-        return new ActorType(name, factory, timeout, sqlMode);
+        return new ActorType(name, factory, timeout, sqlMode, needsPeerSecret);
+    }
+
+    /** Returns a copy with the same options and another factory, such as one that wraps this type's. */
+    public ActorType withFactory(ActorFactory other) {
+        return new ActorType(name, requireNonNull(other, "factory"), idleTimeout, sqlMode, needsPeerSecret);
     }
 
     /** Returns a copy whose SQL runs where {@code mode} says. */
     public ActorType sql(SqlMode mode) {
-        return new ActorType(name, factory, idleTimeout, requireNonNull(mode, "mode"));
+        return new ActorType(name, factory, idleTimeout, requireNonNull(mode, "mode"), needsPeerSecret);
+    }
+
+    /** Returns a copy that a host refuses to register unless it has a {@linkplain EnvoyConfig.Builder#peerSecret peer secret}. */
+    public ActorType requirePeerSecret() {
+        return new ActorType(name, factory, idleTimeout, sqlMode, true);
+    }
+
+    /**
+     * Checks that a host with these settings can serve the type.
+     *
+     * @throws IllegalArgumentException saying what the settings lack
+     */
+    public void checkServedBy(EnvoyConfig config) {
+        if (needsPeerSecret && config.peerSecrets().isEmpty()) {
+            throw new IllegalArgumentException("The actor " + name + " has actions that only other actors may call, so"
+                    + " every host needs the same peer secret; set RIVET_PEER_SECRET");
+        }
     }
 
     /** Returns the name that clients use. */

@@ -13,6 +13,7 @@ import org.springframework.util.unit.DataSize;
  * @param endpoint Address of the engine. Without it, and with envoy-devkit on the class path, a local engine is started.
  * @param namespace Name of the namespace.
  * @param token Token for the engine.
+ * @param peerSecret Secret with which hosts prove that a call comes from one of their actors.
  * @param pool Pool that this host joins, and in which callers create actors.
  * @param version Version of this host. New actors go to the highest in the pool.
  * @param createPool Whether a missing pool is created.
@@ -39,6 +40,7 @@ public record RivetProperties(
         @Nullable String endpoint,
         @Nullable String namespace,
         @Nullable String token,
+        @Nullable String peerSecret,
         @Nullable String pool,
         @Nullable Long version,
         @DefaultValue("true") boolean createPool,

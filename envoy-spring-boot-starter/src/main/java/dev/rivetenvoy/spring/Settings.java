@@ -51,6 +51,7 @@ final class Settings {
         set(properties.endpoint(), config::endpoint);
         set(properties.namespace(), config::namespace);
         set(properties.token(), config::token);
+        set(properties.peerSecret(), config::peerSecret);
         set(properties.pool(), config::pool);
         set(properties.version(), config::version);
         set(properties.trustedCertificates(), config::trustedCertificates);

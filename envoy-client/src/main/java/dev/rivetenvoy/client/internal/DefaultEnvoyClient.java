@@ -41,6 +41,7 @@ public final class DefaultEnvoyClient implements EnvoyClient {
 
     public static EnvoyClient start(EnvoyConfig config) {
         // Checked first, so that a refusal leaves no event loop behind.
+        config.actors().forEach(type -> type.checkServedBy(config));
         config.actors().forEach(new SqlSupport(config)::check);
         DefaultEnvoyClient host = new DefaultEnvoyClient(
                 config,

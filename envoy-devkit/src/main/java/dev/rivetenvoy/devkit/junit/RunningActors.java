@@ -56,16 +56,14 @@ final class RunningActors {
 
     /** Returns the same type, whose actors are noted here while they run. */
     ActorType watched(ActorType type) {
-        ActorType plain = ActorType.of(type.name(), context -> {
-                    ActorCallbacks callbacks = type.factory().create(context);
-                    Running running = new Running(context, callbacks);
-                    byId.put(context.id(), running);
-                    context.onFinished(() -> byId.remove(context.id(), running));
-                    // Calls within the host need a typed actor's own callbacks.
-                    return callbacks instanceof ScheduleControl ? callbacks : new Wakeable(callbacks, wakeRoute);
-                })
-                .sql(type.sqlMode());
-        return type.idleTimeout().map(plain::sleepAfterIdle).orElse(plain);
+        return type.withFactory(context -> {
+            ActorCallbacks callbacks = type.factory().create(context);
+            Running running = new Running(context, callbacks);
+            byId.put(context.id(), running);
+            context.onFinished(() -> byId.remove(context.id(), running));
+            // Calls within the host need a typed actor's own callbacks.
+            return callbacks instanceof ScheduleControl ? callbacks : new Wakeable(callbacks, wakeRoute);
+        });
     }
 
     Optional<Running> find(String actorId) {

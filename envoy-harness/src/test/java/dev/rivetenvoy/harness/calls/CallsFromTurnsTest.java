@@ -2,6 +2,7 @@ package dev.rivetenvoy.harness.calls;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.awaitility.Awaitility.await;
 
 import dev.rivetenvoy.actors.Context;
 import dev.rivetenvoy.actors.TypedActor;
@@ -19,6 +20,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -37,7 +39,8 @@ class CallsFromTurnsTest {
         void hang();
     }
 
-    private record NodeActor(Context context, ActorClient shared, CountDownLatch released) implements Node {
+    private record NodeActor(Context context, ActorClient shared, CountDownLatch released, AtomicInteger calledBack)
+            implements Node {
         @Override
         public String roundTrip(String way) {
             ActorHandle<Node> other = shared.directory(Node.class).getOrCreate("b");
@@ -71,7 +74,9 @@ class CallsFromTurnsTest {
 
         @Override
         public String callBack(String key) {
-            return shared.get(Node.class, key).name();
+            String name = shared.get(Node.class, key).name();
+            calledBack.incrementAndGet();
+            return name;
         }
 
         @Override
@@ -98,6 +103,7 @@ class CallsFromTurnsTest {
         }
     }
 
+    private final AtomicInteger calledBack = new AtomicInteger();
     private final CountDownLatch released = new CountDownLatch(1);
 
     @ParameterizedTest
@@ -110,6 +116,7 @@ class CallsFromTurnsTest {
     @ValueSource(strings = {"allOf", "anyOf"})
     void aWaitThatKeepsTheTurnFails(String way, TestHost host) {
         assertThat(node(host, Duration.ofMinutes(1)).roundTrip(way)).isEqualTo("client.turn_held");
+        await().atMost(Duration.ofMinutes(1)).until(() -> calledBack.get() == (way.equals("allOf") ? 2 : 1));
     }
 
     @Test
@@ -161,9 +168,10 @@ class CallsFromTurnsTest {
     }
 
     private Node node(TestHost host, Duration actionTimeout) {
-        host.register(TypedActor.builder(Node.class, context -> new NodeActor(context, host.actors(), released))
-                .actionTimeout(actionTimeout)
-                .build());
+        host.register(
+                TypedActor.builder(Node.class, context -> new NodeActor(context, host.actors(), released, calledBack))
+                        .actionTimeout(actionTimeout)
+                        .build());
         return host.actors().getOrCreate(Node.class, "a");
     }
 }

@@ -10,6 +10,7 @@ final class Outcomes {
             ErrorCodes.ACTOR_STARTING,
             ErrorCodes.ACTOR_STOPPING,
             ErrorCodes.ACTOR_RESTARTING,
+            ErrorCodes.ACTOR_DESTROYING,
             ErrorCodes.ACTOR_DESTROYED_DURING_CREATION,
             ErrorCodes.DEPOT_OVERLOADED,
             ErrorCodes.ENVOY_ACTOR_NOT_FOUND,

@@ -5,16 +5,24 @@ import dev.rivetenvoy.actors.internal.contract.Signature;
 import dev.rivetenvoy.actors.internal.invoke.ActorInterfaces;
 import dev.rivetenvoy.actors.internal.invoke.Invoker;
 import dev.rivetenvoy.actors.internal.invoke.Origin;
+import dev.rivetenvoy.actors.internal.store.Output;
 import dev.rivetenvoy.actors.internal.turn.Turn;
 import dev.rivetenvoy.actors.internal.value.Binder;
+import dev.rivetenvoy.actors.internal.wire.CallAnswer;
 import dev.rivetenvoy.actors.internal.work.Delivery;
 import dev.rivetenvoy.actors.internal.work.DurableWork;
+import dev.rivetenvoy.client.ActorContext;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What every route does for a client, whatever carries its calls. Used in a turn. */
 public final class Actions {
+    private static final byte[] NO_FINGERPRINT = {};
+
+    private final ActorContext actor;
     private final Turn turn;
     private final Invoker invoker;
     private final DurableWork work;
@@ -22,13 +30,18 @@ public final class Actions {
     private final Binder binder;
     private final MessageLimits limits;
 
+    /** Made at first use, so that an actor which Java never calls stays small. */
+    private @Nullable OnceOnly onceOnly;
+
     public Actions(
+            ActorContext actor,
             Turn turn,
             Invoker invoker,
             DurableWork work,
             ActorInterfaces interfaces,
             Binder binder,
             MessageLimits limits) {
+        this.actor = actor;
         this.turn = turn;
         this.invoker = invoker;
         this.work = work;
@@ -62,9 +75,56 @@ public final class Actions {
             return encoder.apply(work.inbox().deliver(arguments, caller));
         }
         refuseIfDestroying();
-        Signature method = interfaces.action(name, caller);
-        Contract.Call call = new Contract.Call(method, method.readArguments(arguments, true));
-        return turn.run(() -> encoder.apply(method.writeResult(invoker.call(call, Origin.action(caller)))));
+        Contract.Call call = bind(name, arguments, caller);
+        return turn.run(() -> encoder.apply(invoke(call, caller)));
+    }
+
+    /**
+     * Like {@link #call}, but a call that has an id is run at most once. The future is not done yet only if an earlier
+     * attempt is still running, and then completes in that attempt's turn. {@code check} may refuse a result.
+     */
+    CompletableFuture<CallAnswer> callOnce(
+            String name, List<?> arguments, Session caller, @Nullable CallId id, Consumer<@Nullable Object> check)
+            throws Exception {
+        Function<@Nullable Object, CallAnswer> encoder = result -> {
+            check.accept(result);
+            CallAnswer answer = CallAnswer.of(result);
+            limits.checkOutgoing(answer.body());
+            return answer;
+        };
+        if (id == null) {
+            return CompletableFuture.completedFuture(call(name, arguments, caller, encoder));
+        }
+        Contract.Call call = bind(name, arguments, caller);
+        byte[] fingerprint = id.isUserKey() ? Fingerprints.of(call) : NO_FINGERPRINT;
+        OnceOnly once = onceOnly != null ? onceOnly : new OnceOnly(actor, turn);
+        onceOnly = once;
+        CompletableFuture<CallAnswer> earlier = once.earlierAnswer(id, fingerprint);
+        if (earlier != null) {
+            return earlier;
+        }
+        refuseIfDestroying();
+        return CompletableFuture.completedFuture(once.run(
+                id,
+                fingerprint,
+                () -> encoder.apply(invoke(call, caller)),
+                failure -> errorResponse(failure, name).toAnswer(true)));
+    }
+
+    /** Gives the answer once all that it may depend on is durable. */
+    CompletableFuture<CallAnswer> untilSaved(CallAnswer answer) {
+        CompletableFuture<Boolean> released = new CompletableFuture<>();
+        turn.hold(Output.signalling(released), answer.body().length);
+        return released.thenApply(saved -> saved ? answer : ErrorResponse.OUTCOME_UNKNOWN.toAnswer(false));
+    }
+
+    private Contract.Call bind(String name, List<?> arguments, Session caller) {
+        Signature method = interfaces.action(name, caller.callingActor().orElse(null));
+        return new Contract.Call(method, method.readArguments(arguments, true));
+    }
+
+    private @Nullable Object invoke(Contract.Call call, Session caller) throws Exception {
+        return call.method().writeResult(invoker.call(call, Origin.action(caller)));
     }
 
     /** @param what names the code that failed, for the log */

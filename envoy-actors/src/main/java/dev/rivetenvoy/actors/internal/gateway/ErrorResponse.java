@@ -4,6 +4,7 @@ import dev.rivetenvoy.actors.UserError;
 import dev.rivetenvoy.actors.internal.invoke.RefusedException;
 import dev.rivetenvoy.actors.internal.value.Binder;
 import dev.rivetenvoy.actors.internal.value.InvalidValueException;
+import dev.rivetenvoy.actors.internal.wire.CallAnswer;
 import dev.rivetenvoy.actors.internal.wire.Encoding;
 import dev.rivetenvoy.actors.internal.wire.Frame;
 import dev.rivetenvoy.client.EnvoyException;
@@ -47,6 +48,11 @@ record ErrorResponse(int status, Frame.Failure failure) {
         }
         onMasked.accept(thrown);
         return MASKED;
+    }
+
+    /** Takes whether the failure holds for earlier attempts of the call too. */
+    CallAnswer toAnswer(boolean settled) {
+        return CallAnswer.of(status, settled, failure);
     }
 
     Response toHttp(Encoding encoding) {

@@ -5,21 +5,23 @@ import static java.util.Objects.requireNonNull;
 import dev.rivetenvoy.actors.internal.invoke.Invoker;
 import dev.rivetenvoy.actors.internal.invoke.RefusedException;
 import dev.rivetenvoy.actors.internal.turn.Turn;
+import dev.rivetenvoy.actors.internal.wire.CallAnswer;
 import dev.rivetenvoy.actors.internal.wire.Encoding;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.http.Request;
 import dev.rivetenvoy.client.http.Response;
 import dev.rivetenvoy.client.spi.ErrorCodes;
-import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Serves HTTP requests, actions and raw ones, each as a session that lasts for the call. Used in a turn. */
 public final class HttpRoutes {
     private static final String ACTION = "/action/";
     private static final Pattern RAW = Pattern.compile("(?s)/request([/?].*)?");
-    private static final Pattern SMALL_NUMBER = Pattern.compile("\\d{1,9}");
 
     private final ActorContext actor;
     private final Turn turn;
@@ -54,27 +56,29 @@ public final class HttpRoutes {
             this.request = request;
             this.encoding =
                     request.header("x-rivet-encoding").flatMap(Encoding::named).orElse(Encoding.JSON);
-            this.session = new Session(sessions, request, null, null);
+            this.session = Session.ofCall(
+                    sessions, request, request.header(Session.PARAMS_HEADER).orElse(null), null);
         }
 
         Response serve() {
-            Response response;
+            CompletableFuture<Response> response;
             try {
                 response = route();
             } catch (Exception | Error failure) {
-                response = actions.errorResponse(failure, what).toHttp(encoding);
+                response = CompletableFuture.completedFuture(
+                        actions.errorResponse(failure, what).toHttp(encoding));
             }
             actions.disconnect(session);
-            return Response.later(HeldResponse.untilSaved(response, encoding, turn));
+            return Response.later(response.thenCompose(ready -> HeldResponse.untilSaved(ready, encoding, turn)));
         }
 
-        private Response route() throws Exception {
+        private CompletableFuture<Response> route() throws Exception {
             String target = request.target();
             if (target.startsWith(ACTION)) {
                 return action();
             }
             if (RAW.matcher(target).matches()) {
-                return raw();
+                return CompletableFuture.completedFuture(raw());
             }
             // Not actor.not_found, which would make the official client repeat the call sixty times.
             throw new RefusedException(
@@ -85,30 +89,33 @@ public final class HttpRoutes {
                             : "The actor has no such route");
         }
 
-        private Response action() throws Exception {
+        /** The response is not there yet if an earlier call with the same key is still running. */
+        private CompletableFuture<Response> action() throws Exception {
             if (!request.method().equals("POST")) {
                 throw new RefusedException(405, ErrorCodes.ACTOR_METHOD_NOT_ALLOWED, "An action is called with POST");
             }
             List<String> path = request.segments();
             String name = String.join("/", path.subList(1, path.size()));
-            List<?> arguments = encoding.readHttpArguments(body());
+            List<?> arguments = encoding.readHttpArguments(limits.readBody(request, 0));
+            CallId id = request.header(CallId.KEY_HEADER).map(CallId::ofKey).orElse(null);
             connect();
             what = name;
-            Response result = Response.bytes(actions.call(
-                    name, arguments, session, output -> limits.checkOutgoing(encoding.httpResult(output))));
-            return encoding == Encoding.JSON ? result.withHeader("content-type", encoding.contentType()) : result;
+            Function<@Nullable Object, byte[]> encoder = output -> limits.checkOutgoing(encoding.httpResult(output));
+            return id == null
+                    ? CompletableFuture.completedFuture(result(actions.call(name, arguments, session, encoder)))
+                    : actions.callOnce(name, arguments, session, id, encoder::apply)
+                            .thenApply(this::toHttp);
         }
 
-        private byte[] body() throws IOException {
-            int limit = limits.maxIncomingBytes();
-            byte[] body = request.header("content-length")
-                            .filter(length ->
-                                    SMALL_NUMBER.matcher(length).matches() && Integer.parseInt(length) <= limit)
-                            .isPresent()
-                    ? request.bytes()
-                    : request.body().readNBytes(limit + 1);
-            limits.checkIncoming(body.length);
-            return body;
+        private Response toHttp(CallAnswer answer) {
+            return answer.succeeded()
+                    ? result(encoding.httpResult(answer.result()))
+                    : new ErrorResponse(answer.status(), answer.failure()).toHttp(encoding);
+        }
+
+        private Response result(byte[] body) {
+            Response result = Response.bytes(body);
+            return encoding == Encoding.JSON ? result.withHeader("content-type", encoding.contentType()) : result;
         }
 
         private Response raw() throws Exception {

@@ -1,10 +1,27 @@
 package dev.rivetenvoy.actors.internal.gateway;
 
 import dev.rivetenvoy.actors.internal.invoke.RefusedException;
+import dev.rivetenvoy.client.http.Request;
 import dev.rivetenvoy.client.spi.ErrorCodes;
+import java.io.IOException;
+import java.util.regex.Pattern;
 
 /** The longest call that an actor type takes, and the longest result or event that it gives, as they are encoded. */
 public record MessageLimits(int maxIncomingBytes, int maxOutgoingBytes) {
+    private static final Pattern SMALL_NUMBER = Pattern.compile("\\d{1,9}");
+
+    /** Reads the body of a call, which may be over the limit by what it holds besides the call. */
+    byte[] readBody(Request request, int overheadBytes) throws IOException {
+        int limit = maxIncomingBytes + overheadBytes;
+        byte[] body = request.header("content-length")
+                        .filter(length -> SMALL_NUMBER.matcher(length).matches() && Integer.parseInt(length) <= limit)
+                        .isPresent()
+                ? request.bytes()
+                : request.body().readNBytes(limit + 1);
+        checkIncoming(body.length - overheadBytes);
+        return body;
+    }
+
     void checkIncoming(int bytes) {
         if (bytes > maxIncomingBytes) {
             throw new RefusedException(

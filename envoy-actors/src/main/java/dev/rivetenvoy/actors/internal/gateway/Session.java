@@ -3,6 +3,7 @@ package dev.rivetenvoy.actors.internal.gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.rivetenvoy.actors.CallingActor;
 import dev.rivetenvoy.actors.Connection;
 import dev.rivetenvoy.actors.internal.value.InvalidValueException;
 import dev.rivetenvoy.actors.internal.value.JsonTrees;
@@ -16,8 +17,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One client: an HTTP call, a raw WebSocket, or a WebSocket that speaks the official client's protocol. Used in a turn. */
+/** One client: a single call, a raw WebSocket, or a WebSocket that speaks the official client's protocol. Used in a turn. */
 final class Session implements Connection {
+    static final String PARAMS_HEADER = "x-rivet-conn-params";
+
     private static final String PARAMS_PROTOCOL = "rivet_conn_params.";
 
     private enum Phase {
@@ -41,6 +44,8 @@ final class Session implements Connection {
     /** The thread in {@code onConnect}, which alone may see the connection until that has accepted it. */
     private @Nullable Thread connecting;
 
+    private @Nullable String callParams;
+    private @Nullable CallingActor callingActor;
     private @Nullable String id;
     private @Nullable Object state;
 
@@ -49,6 +54,14 @@ final class Session implements Connection {
         this.head = head;
         this.socket = socket;
         this.encoding = encoding;
+    }
+
+    /** Returns a session that lasts for one call. Its params are JSON. */
+    static Session ofCall(Sessions sessions, RequestHead head, @Nullable String params, @Nullable CallingActor caller) {
+        Session session = new Session(sessions, head, null, null);
+        session.callParams = params;
+        session.callingActor = caller;
+        return session;
     }
 
     /** Returns what follows the prefix in one of the subprotocols that the client offered. */
@@ -106,10 +119,15 @@ final class Session implements Connection {
     @Override
     public <T> Optional<T> params(Class<T> type) {
         Optional<String> json = socket == null
-                ? head.header("x-rivet-conn-params")
+                ? Optional.ofNullable(callParams)
                 : offered(head, PARAMS_PROTOCOL).map(Session::decode);
         return json.flatMap(text ->
                 sessions.contracts.read(JsonTrees.read(text.getBytes(UTF_8), false), type, "The connection's params"));
+    }
+
+    @Override
+    public Optional<CallingActor> callingActor() {
+        return Optional.ofNullable(callingActor);
     }
 
     @Override

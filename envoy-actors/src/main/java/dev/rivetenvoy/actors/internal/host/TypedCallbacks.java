@@ -2,6 +2,7 @@ package dev.rivetenvoy.actors.internal.host;
 
 import dev.rivetenvoy.actors.ActorHooks;
 import dev.rivetenvoy.actors.internal.gateway.Actions;
+import dev.rivetenvoy.actors.internal.gateway.CallRoutes;
 import dev.rivetenvoy.actors.internal.gateway.HttpRoutes;
 import dev.rivetenvoy.actors.internal.gateway.Sessions;
 import dev.rivetenvoy.actors.internal.gateway.SocketRoutes;
@@ -9,6 +10,7 @@ import dev.rivetenvoy.actors.internal.invoke.Invoker;
 import dev.rivetenvoy.actors.internal.store.Layout;
 import dev.rivetenvoy.actors.internal.turn.Turn;
 import dev.rivetenvoy.actors.internal.work.DurableWork;
+import dev.rivetenvoy.actors.spi.CallEndpoint;
 import dev.rivetenvoy.actors.spi.ScheduleControl;
 import dev.rivetenvoy.client.ActorCallbacks;
 import dev.rivetenvoy.client.ActorContext;
@@ -20,18 +22,21 @@ import dev.rivetenvoy.client.http.WebSocket;
 import dev.rivetenvoy.client.http.WebSocketMessage;
 import dev.rivetenvoy.client.spi.ActorRuntime;
 import dev.rivetenvoy.client.spi.TurnListener;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** One start of a typed actor, as {@code envoy-client} sees it. */
-public final class TypedCallbacks implements ActorCallbacks, TurnListener, ScheduleControl {
+public final class TypedCallbacks implements ActorCallbacks, TurnListener, ScheduleControl, CallEndpoint {
     private final Turn turn;
     private final Invoker invoker;
     private final DurableWork work;
     private final HttpRoutes http;
     private final SocketRoutes sockets;
+    private final CallRoutes calls;
 
     public TypedCallbacks(TypedActorType type, ActorContext actor) throws Exception {
         ActorRuntime runtime = ActorRuntime.of(actor);
@@ -41,9 +46,10 @@ public final class TypedCallbacks implements ActorCallbacks, TurnListener, Sched
         invoker = context.invoker;
         work = context.work;
         Actions actions = new Actions(
-                turn, invoker, work, type.interfaces(), type.contracts().binder(), type.limits());
+                actor, turn, invoker, work, type.interfaces(), type.contracts().binder(), type.limits());
         http = new HttpRoutes(actor, turn, invoker, sessions, actions, type.limits());
         sockets = new SocketRoutes(actor, turn, invoker, sessions, actions, type.limits());
+        calls = new CallRoutes(runtime, sessions, actions, type.limits());
         runtime.setTurnListener(this);
         invoker.create(type.factory(), type.interfaces());
     }
@@ -63,18 +69,31 @@ public final class TypedCallbacks implements ActorCallbacks, TurnListener, Sched
     }
 
     @Override
-    public Response onRequest(Request request) {
-        return http.serve(request);
+    public Response onRequest(Request request) throws IOException {
+        return CallRoutes.serves(request) ? calls.serve(request) : http.serve(request);
+    }
+
+    @Override
+    public CompletionStage<byte[]> serveCall(byte[] request) {
+        return calls.serveInProcess(request);
     }
 
     @Override
     public void onWebSocket(WebSocket socket) {
-        sockets.opened(socket);
+        if (CallRoutes.serves(socket)) {
+            calls.opened(socket);
+        } else {
+            sockets.opened(socket);
+        }
     }
 
     @Override
     public void onMessage(WebSocket socket, WebSocketMessage message) {
-        sockets.received(socket, message);
+        if (CallRoutes.serves(socket)) {
+            calls.received(socket, message);
+        } else {
+            sockets.received(socket, message);
+        }
     }
 
     @Override

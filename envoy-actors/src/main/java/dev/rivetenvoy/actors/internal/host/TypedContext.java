@@ -1,6 +1,7 @@
 package dev.rivetenvoy.actors.internal.host;
 
 import com.fasterxml.jackson.core.type.TypeReference;
+import dev.rivetenvoy.actors.CallingActor;
 import dev.rivetenvoy.actors.Connection;
 import dev.rivetenvoy.actors.Context;
 import dev.rivetenvoy.actors.DeadLetters;
@@ -129,6 +130,11 @@ final class TypedContext implements Context {
     @Override
     public <E> E broadcast(Class<E> events) {
         return sessions.broadcaster(events);
+    }
+
+    @Override
+    public Optional<CallingActor> callingActor() {
+        return invoker.callingActor();
     }
 
     @Override

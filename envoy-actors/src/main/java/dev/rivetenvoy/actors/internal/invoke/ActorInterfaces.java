@@ -2,7 +2,7 @@ package dev.rivetenvoy.actors.internal.invoke;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.rivetenvoy.actors.Connection;
+import dev.rivetenvoy.actors.CallingActor;
 import dev.rivetenvoy.actors.internal.contract.Contract;
 import dev.rivetenvoy.actors.internal.contract.Contracts;
 import dev.rivetenvoy.actors.internal.contract.Signature;
@@ -37,14 +37,24 @@ public final class ActorInterfaces {
     /**
      * Returns the method that this caller may call by that name, or throws.
      *
-     * @param caller null for a dead letter that is retried, which is held to what any client may call
+     * @param caller null unless an actor has proved that it is calling
      */
-    public Signature action(String name, @Nullable Connection caller) {
+    public Signature action(String name, @Nullable CallingActor caller) {
         Signature method = actions.find(name);
         if (method == null) {
             throw new RefusedException(404, ErrorCodes.ACTOR_ACTION_NOT_FOUND, "Action `" + name + "` was not found.");
         }
+        if (method.isActorsOnly() && caller == null) {
+            throw new RefusedException(
+                    403,
+                    ErrorCodes.AUTH_FORBIDDEN,
+                    "Only an actor may call " + name + ", from a host with the same peer secret");
+        }
         return method;
+    }
+
+    public boolean hasActorsOnlyActions() {
+        return actions.methods().stream().anyMatch(Signature::isActorsOnly);
     }
 
     /** Returns the method of that name in any of the interfaces. */

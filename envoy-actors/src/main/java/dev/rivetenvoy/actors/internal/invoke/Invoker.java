@@ -3,6 +3,7 @@ package dev.rivetenvoy.actors.internal.invoke;
 import static java.util.Objects.requireNonNull;
 
 import dev.rivetenvoy.actors.ActorHooks;
+import dev.rivetenvoy.actors.CallingActor;
 import dev.rivetenvoy.actors.Connection;
 import dev.rivetenvoy.actors.Context;
 import dev.rivetenvoy.actors.Interceptor;
@@ -132,6 +133,11 @@ public final class Invoker {
     /** From any thread: returns the connection whose call this thread is running. */
     public Optional<Connection> caller() {
         return timeouts.caller();
+    }
+
+    /** From any thread: returns the actor whose call or message this thread is running. */
+    public Optional<CallingActor> callingActor() {
+        return timeouts.callingActor();
     }
 
     /** From any thread: returns when the code that this thread is running times out. */

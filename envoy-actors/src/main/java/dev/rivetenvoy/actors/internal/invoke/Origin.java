@@ -1,5 +1,6 @@
 package dev.rivetenvoy.actors.internal.invoke;
 
+import dev.rivetenvoy.actors.CallingActor;
 import dev.rivetenvoy.actors.Connection;
 import dev.rivetenvoy.actors.Invocation;
 import org.jspecify.annotations.Nullable;
@@ -7,12 +8,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * What started a call of one of the actor's methods.
  *
+ * @param callingActor known without a connection when a dead letter is retried
  * @param workId the id of the durable work that the call is an attempt of, if it is one
  */
 public record Origin(
         Invocation.Kind kind,
         @Nullable Connection caller,
+        @Nullable CallingActor callingActor,
         @Nullable String workId) {
+    public Origin(Invocation.Kind kind, @Nullable Connection caller, @Nullable String workId) {
+        this(kind, caller, actorOf(caller), workId);
+    }
+
+    static @Nullable CallingActor actorOf(@Nullable Connection caller) {
+        return caller == null ? null : caller.callingActor().orElse(null);
+    }
+
     public static Origin action(Connection caller) {
         return new Origin(Invocation.Kind.ACTION, caller, null);
     }

@@ -2,6 +2,7 @@ package dev.rivetenvoy.actors.internal.invoke;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivetenvoy.actors.CallingActor;
 import dev.rivetenvoy.actors.Connection;
 import dev.rivetenvoy.actors.Interceptor;
 import dev.rivetenvoy.actors.Invocation;
@@ -33,6 +34,10 @@ final class Timeouts implements Interceptor {
         final String what;
         final @Nullable Connection caller;
         final @Nullable String workId;
+
+        @Nullable
+        CallingActor callingActor;
+
         long deadlineNanos;
         boolean isLate;
         boolean awaitsTurn;
@@ -41,6 +46,7 @@ final class Timeouts implements Interceptor {
             this.what = what;
             this.caller = caller;
             this.workId = workId;
+            this.callingActor = Origin.actorOf(caller);
             this.deadlineNanos = deadlineNanos;
         }
     }
@@ -66,14 +72,19 @@ final class Timeouts implements Interceptor {
     @Override
     public @Nullable Object intercept(Invocation invocation) throws Exception {
         Origin origin = ((MethodCall) invocation).origin();
-        return limit(invocation.method().getName(), origin.caller(), origin.workId(), invocation::proceed);
+        Running call = begin(invocation.method().getName(), origin.caller(), origin.workId());
+        call.callingActor = origin.callingActor();
+        return finish(call, invocation::proceed);
     }
 
     /** Runs the work, and throws if it took too long, whatever it returned or threw itself. */
     <T extends @Nullable Object> T limit(
             String what, @Nullable Connection caller, @Nullable String workId, Work<T, Exception> work)
             throws Exception {
-        Running call = begin(what, caller, workId);
+        return finish(begin(what, caller, workId), work);
+    }
+
+    private <T extends @Nullable Object> T finish(Running call, Work<T, Exception> work) throws Exception {
         T result;
         try {
             result = work.call();
@@ -105,6 +116,11 @@ final class Timeouts implements Interceptor {
     synchronized Optional<Connection> caller() {
         Running call = current();
         return Optional.ofNullable(call == null ? null : call.caller);
+    }
+
+    synchronized Optional<CallingActor> callingActor() {
+        Running call = current();
+        return Optional.ofNullable(call == null ? null : call.callingActor);
     }
 
     synchronized OptionalLong deadlineNanos() {

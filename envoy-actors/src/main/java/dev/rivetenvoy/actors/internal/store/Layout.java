@@ -32,6 +32,9 @@ public final class Layout {
     public static final StoreKey OUTBOX_TOTALS = singleton(8);
     public static final StoreKey SENDER_TOTALS = singleton(9);
 
+    /** Followed by a kind of receipt: the ends of its queue. */
+    public static final StoreKey RECEIPT_QUEUES = singleton(0x0B);
+
     /** A state's value, or the header of its list or map. These and the keys before them are read at each start. */
     public static final StoreKey FIELDS = prefix(0x02);
 
@@ -44,6 +47,7 @@ public final class Layout {
     public static final StoreKey OUTBOX_MESSAGES = prefix(0x09);
     public static final StoreKey SENDER_MARKS = prefix(0x0A);
     public static final StoreKey DEAD_LETTERS = prefix(0x0B);
+    public static final StoreKey RECEIPTS = prefix(0x0C);
 
     static final KeyRange READ_AT_START = new KeyRange(SPACE, ITEMS);
 

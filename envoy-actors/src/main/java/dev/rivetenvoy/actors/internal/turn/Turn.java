@@ -199,8 +199,8 @@ public final class Turn {
         return data.hasChanges() || (usedSql && turnSql().hasChanges());
     }
 
-    /** Runs the listener inside the running transaction if that is committed before its work has returned. */
-    public void beforeEarlyCommit(Runnable listener) {
+    /** Runs the listener inside the running transaction if that is committed before its work has returned. It outlasts a rollback, because an interceptor may then try again, so whoever sets it must clear it. */
+    public void beforeEarlyCommit(@Nullable Runnable listener) {
         beforeEarlyCommit = listener;
     }
 
@@ -275,6 +275,7 @@ public final class Turn {
         }
         data.end();
         forget();
+        beforeEarlyCommit = null;
         return this;
     }
 
@@ -310,7 +311,6 @@ public final class Turn {
         }
         outputs.clear();
         outputBytes = 0;
-        beforeEarlyCommit = null;
         if (usedSql) {
             usedSql = false;
         }

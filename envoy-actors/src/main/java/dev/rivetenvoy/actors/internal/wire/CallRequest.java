@@ -1,6 +1,8 @@
 package dev.rivetenvoy.actors.internal.wire;
 
+import dev.rivetenvoy.actors.internal.value.CborReader;
 import dev.rivetenvoy.protocol.BareWriter;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +63,10 @@ public record CallRequest(
     /** Returns whether the text can be an idempotency key, which must survive as an HTTP header. */
     public static boolean isValidKey(String key) {
         return !key.isBlank() && key.length() <= 255 && key.chars().allMatch(c -> c >= ' ' && c <= '~');
+    }
+
+    public @Nullable Object argumentTree() {
+        return CborReader.read(ByteBuffer.wrap(arguments), true);
     }
 
     public CallRequest withProof(PeerProof signed) {

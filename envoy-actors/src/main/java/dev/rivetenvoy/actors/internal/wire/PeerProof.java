@@ -61,9 +61,16 @@ public record PeerProof(CallingActor caller, boolean targetById, long signedAtMi
                                 signature(secret, request, receiver.config().namespace(), target)));
     }
 
+    public static CallingActor readActor(BareReader in) {
+        return new CallingActor(in.str(), ActorKeys.split(in.str()), in.str());
+    }
+
+    public static BareWriter writeActor(BareWriter out, CallingActor actor) {
+        return out.str(actor.name()).str(ActorKeys.join(actor.key())).str(actor.id());
+    }
+
     static PeerProof read(BareReader in) {
-        return new PeerProof(
-                new CallingActor(in.str(), ActorKeys.split(in.str()), in.str()), in.bool(), in.i64(), in.data());
+        return new PeerProof(readActor(in), in.bool(), in.i64(), in.data());
     }
 
     void write(BareWriter out) {
@@ -71,11 +78,7 @@ public record PeerProof(CallingActor caller, boolean targetById, long signedAtMi
     }
 
     private BareWriter writeClaim(BareWriter out) {
-        return out.str(caller.name())
-                .str(ActorKeys.join(caller.key()))
-                .str(caller.id())
-                .bool(targetById)
-                .i64(signedAtMillis);
+        return writeActor(out, caller).bool(targetById).i64(signedAtMillis);
     }
 
     private byte[] signature(String secret, CallRequest request, String namespace, String target) {

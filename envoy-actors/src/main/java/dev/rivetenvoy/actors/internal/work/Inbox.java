@@ -1,5 +1,6 @@
 package dev.rivetenvoy.actors.internal.work;
 
+import dev.rivetenvoy.actors.CallingActor;
 import dev.rivetenvoy.actors.Connection;
 import dev.rivetenvoy.actors.DeadLetter;
 import dev.rivetenvoy.actors.Invocation;
@@ -9,9 +10,12 @@ import dev.rivetenvoy.actors.internal.invoke.ActorInterfaces;
 import dev.rivetenvoy.actors.internal.invoke.Invoker;
 import dev.rivetenvoy.actors.internal.invoke.Origin;
 import dev.rivetenvoy.actors.internal.turn.Turn;
+import dev.rivetenvoy.actors.internal.wire.PeerProof;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.spi.ActorRuntime;
+import dev.rivetenvoy.protocol.BareReader;
+import dev.rivetenvoy.protocol.BareWriter;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -90,7 +94,9 @@ public final class Inbox {
 
     /** Makes an attempt at a message whose dead letter was retried. Its sender is done with it. */
     boolean beginRetried(WorkItem item, Handle claim) {
-        Message message = Message.decode(item.payload());
+        BareReader in = new BareReader(item.payload());
+        Message message = Message.decode(in.data());
+        CallingActor from = in.optional(PeerProof::readActor);
         Attempt attempt = new ItemAttempt(index, item) {
             @Override
             public String description() {
@@ -99,10 +105,10 @@ public final class Inbox {
 
             @Override
             public StoredDeadLetters.Remains remains() {
-                return remainsOf(item.id(), message);
+                return remainsOf(item.id(), message, from);
             }
         };
-        retries.attempt(attempt, () -> call(message, null, item.id()));
+        retries.attempt(attempt, () -> call(message, null, from, item.id()));
         return false;
     }
 
@@ -113,6 +119,7 @@ public final class Inbox {
         if (mark.equals(SenderMarks.Mark.NONE) && !turn.run(marks::admitsNewSender)) {
             return WHILE_FULL_MS;
         }
+        CallingActor from = caller.callingActor().orElse(null);
         long deadline = runtime.nanoTime() + BATCH_NANOS;
         for (byte[] bytes : delivery.messages()) {
             Message message = Message.decode(bytes);
@@ -124,8 +131,8 @@ public final class Inbox {
             }
             boolean isFailing = mark.failing() == message.number();
             if (!isFailing || mark.notBeforeMs() <= actor.now().toEpochMilli()) {
-                Received attempt = new Received(sender, message, isFailing ? mark.failures() : 0);
-                retries.attempt(attempt, () -> call(message, caller, attempt.workId()));
+                Received attempt = new Received(sender, from, message, isFailing ? mark.failures() : 0);
+                retries.attempt(attempt, () -> call(message, caller, from, attempt.workId()));
                 mark = turn.run(() -> marks.get(sender));
             }
             if (mark.through() < message.number()) {
@@ -138,33 +145,40 @@ public final class Inbox {
         return 0;
     }
 
-    private void call(Message message, @Nullable Connection caller, String workId) throws Exception {
-        Signature method = interfaces.action(message.action(), caller);
+    private void call(Message message, @Nullable Connection caller, @Nullable CallingActor from, String workId)
+            throws Exception {
+        Signature method = interfaces.action(message.action(), from);
         invoker.call(
                 new Contract.Call(method, method.readArguments(message.argumentTrees(), true)),
-                new Origin(Invocation.Kind.MESSAGE, caller, workId));
+                new Origin(Invocation.Kind.MESSAGE, caller, from, workId));
     }
 
     private static String describe(Message message) {
         return "The message " + message.action();
     }
 
-    private static StoredDeadLetters.Remains remainsOf(String id, Message message) {
+    private static StoredDeadLetters.Remains remainsOf(String id, Message message, @Nullable CallingActor from) {
+        byte[] payload = new BareWriter()
+                .data(message.encode())
+                .optional(from, PeerProof::writeActor)
+                .toByteArray();
         return new StoredDeadLetters.Remains(
                 id,
                 DeadLetter.Kind.RECEIVED_MESSAGE,
                 message.action(),
                 message.argumentTrees(),
-                new WorkItem(id, 0, RETRIED_KIND, 0, message.encode()));
+                new WorkItem(id, 0, RETRIED_KIND, 0, payload));
     }
 
     private final class Received implements Attempt {
         private final String sender;
+        private final @Nullable CallingActor from;
         private final Message message;
         private final int failures;
 
-        Received(String sender, Message message, int failures) {
+        Received(String sender, @Nullable CallingActor from, Message message, int failures) {
             this.sender = sender;
+            this.from = from;
             this.message = message;
             this.failures = failures;
         }
@@ -202,7 +216,7 @@ public final class Inbox {
 
         @Override
         public StoredDeadLetters.Remains remains() {
-            return remainsOf(workId(), message);
+            return remainsOf(workId(), message, from);
         }
     }
 }

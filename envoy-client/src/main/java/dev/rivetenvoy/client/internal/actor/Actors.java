@@ -59,6 +59,7 @@ public final class Actors implements Generation.Registry, LocalActors {
 
     /** From any thread. */
     public void register(ActorType type) {
+        type.checkServedBy(services.config());
         services.sql().check(type);
         if (types.putIfAbsent(type.name(), type) != null) {
             throw new IllegalArgumentException("An actor named " + type.name() + " is already registered; rename one");

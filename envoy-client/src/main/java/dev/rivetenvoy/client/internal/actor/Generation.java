@@ -321,12 +321,7 @@ final class Generation
 
     /** From any thread. */
     HostedActor describe() {
-        return new HostedActor(
-                id(),
-                log.name(),
-                entry.generation,
-                tunnels.requests(),
-                tunnels.webSockets().size());
+        return new HostedActor(id(), log.name(), entry.generation, tunnels.requests(), tunnels.openSockets());
     }
 
     /** From any thread: something that a stop may be waiting for has ended. */

@@ -109,6 +109,13 @@ public final class ActorTunnels {
         return open.snapshot();
     }
 
+    /** From any thread: counts the sockets, but for those that callers merely keep in a pool. */
+    public int openSockets() {
+        return (int) open.snapshot().stream()
+                .filter(socket -> !(socket instanceof ActorWebSocket own && own.allowsSleep()))
+                .count();
+    }
+
     /** From any thread: the open socket no longer keeps the actor awake. */
     public void allowSleepWhileOpen(WebSocket socket) {
         if (!(socket instanceof ActorWebSocket own)) {

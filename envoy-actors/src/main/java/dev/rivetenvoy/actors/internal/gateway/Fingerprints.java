@@ -1,0 +1,47 @@
+package dev.rivetenvoy.actors.internal.gateway;
+
+import dev.rivetenvoy.actors.internal.contract.Contract;
+import dev.rivetenvoy.actors.internal.value.CborWriter;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Hashes calls so that equal ones agree, whatever their encoding and the order of their maps and sets. Hashes are stored. */
+final class Fingerprints {
+    private Fingerprints() {}
+
+    static byte[] of(Contract.Call call) {
+        return hash(List.of(call.method().name(), call.method().writeArguments(call.arguments())));
+    }
+
+    private static byte[] hash(@Nullable Object tree) {
+        if (tree instanceof List<?> list) {
+            return digest('L', list.stream().map(Fingerprints::hash));
+        } else if (tree instanceof Set<?> set) {
+            return digest('S', set.stream().map(Fingerprints::hash).sorted(Arrays::compare));
+        } else if (tree instanceof Map<?, ?> map) {
+            return digest(
+                    'M',
+                    map.entrySet().stream()
+                            .map(entry -> hash(Arrays.asList(entry.getKey(), entry.getValue())))
+                            .sorted(Arrays::compare));
+        }
+        return digest('V', Stream.of(CborWriter.write(tree)));
+    }
+
+    private static byte[] digest(char kind, Stream<byte[]> parts) {
+        try {
+            MessageDigest digest = MessageDigest.getInstance("SHA-256");
+            digest.update((byte) kind);
+            parts.forEachOrdered(digest::update);
+            return digest.digest();
+        } catch (NoSuchAlgorithmException missing) {
+            throw new IllegalStateException("Every JVM has SHA-256", missing);
+        }
+    }
+}
