@@ -41,7 +41,7 @@ class ArchitectureTest {
      * of its public subpackages, and its static factories make internal classes. No other dependency may close a cycle.
      */
     @ParameterizedTest
-    @ValueSource(strings = {"sqlite", "devkit", "spring"})
+    @ValueSource(strings = {"client", "sqlite", "devkit", "spring"})
     void noPackagesFormACycle(String module) {
         String top = "dev.rivetenvoy." + module;
         slices().matching("dev.rivetenvoy.(**)")
