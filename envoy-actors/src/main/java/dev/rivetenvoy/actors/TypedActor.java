@@ -3,6 +3,10 @@ package dev.rivetenvoy.actors;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.rivetenvoy.actors.internal.state.Migrations;
+import dev.rivetenvoy.actors.migration.StoredState;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import dev.rivetenvoy.actors.internal.contract.Contract;
 import dev.rivetenvoy.actors.internal.contract.Contracts;
 import dev.rivetenvoy.actors.internal.gateway.MessageLimits;
@@ -50,6 +54,7 @@ public final class TypedActor<T> {
     private final Factory<? extends T> factory;
     private final List<Class<?>> internal = new ArrayList<>();
     private final List<Interceptor> interceptors = new ArrayList<>();
+    private final SortedMap<Integer, Consumer<StoredState>> migrations = new TreeMap<>();
     private RetryPolicy retryPolicy = RetryPolicy.DEFAULT;
     private @Nullable Consumer<JsonMapper.Builder> mapper;
     private @Nullable Duration idleTimeout = Duration.ofSeconds(30);
@@ -88,6 +93,19 @@ public final class TypedActor<T> {
     /** Sets how schedules and messages that fail are tried again. The default is {@link RetryPolicy#DEFAULT}. */
     public TypedActor<T> retry(RetryPolicy policy) {
         retryPolicy = requireNonNull(policy, "retry");
+        return this;
+    }
+
+    /**
+     * Adds a change to stored state. Each actor runs it once, before its constructor, in the order of the numbers. A new
+     * actor skips it, and a release that lacks it refuses an actor on which it has run.
+     *
+     * @param number 1 or 2 for the first migration, and one more for each that follows
+     */
+    public TypedActor<T> migration(int number, Consumer<StoredState> change) {
+        if (migrations.putIfAbsent(number, requireNonNull(change, "migration")) != null) {
+            throw new IllegalArgumentException("There are two migrations with the number " + number);
+        }
         return this;
     }
 
@@ -147,6 +165,7 @@ public final class TypedActor<T> {
                 contracts,
                 new ActorInterfaces(contracts, actions, internal),
                 factory,
+                new Migrations(migrations),
                 List.copyOf(interceptors),
                 actionTimeout,
                 retryPolicy,

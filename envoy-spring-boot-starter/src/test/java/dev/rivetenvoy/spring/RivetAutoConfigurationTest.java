@@ -49,6 +49,14 @@ class RivetAutoConfigurationTest {
     }
 
     @Test
+    void aCustomizerReachesTheActorsBuilder() throws IOException {
+        try (ServerSocket socket = listen()) {
+            RivetActorCustomizer gap = (actions, actor) -> actor.migration(actions == Shop.Greeter.class ? 7 : 2, stored -> {});
+            assertStops(shop.withPropertyValues(silent(socket)).withBean(RivetActorCustomizer.class, () -> gap), "no gap, but are [7]");
+        }
+    }
+
+    @Test
     void developmentGetsALocalEngineActorsCallersHealthMetersAndADrain() {
         shop.withPropertyValues(
                         "rivet.local-engine.port=0", "rivet.local-engine.keep-data=false", "rivet.storage-timeout=5s")

@@ -62,11 +62,15 @@ public final class StateCodec {
         return readTree(bytes, 0, bytes.length);
     }
 
-    /** Reads a tree as a type, which may have fewer fields than the tree. */
+    /** Reads a tree as a type, and throws IllegalStateException if it does not fit or has fields that the type lacks. */
     public @Nullable Object fromTree(@Nullable Object tree, Type type, String what) {
         byte[] bytes = writeTree(tree);
-        return argumentForm(values.mapper().constructType(type))
-                .decode(bytes, 0, bytes.length, what)
-                .value();
+        JavaType resolved = values.mapper().constructType(type);
+        StoredForm.Decoded decoded = argumentForm(resolved).decode(bytes, 0, bytes.length, what);
+        if (!decoded.leftovers().isEmpty()) {
+            throw new IllegalStateException(what + " has stored fields that " + resolved.getRawClass().getSimpleName()
+                    + " would drop: " + String.join(", ", decoded.leftovers()));
+        }
+        return decoded.value();
     }
 }

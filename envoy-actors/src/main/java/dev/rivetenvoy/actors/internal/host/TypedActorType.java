@@ -1,5 +1,6 @@
 package dev.rivetenvoy.actors.internal.host;
 
+import dev.rivetenvoy.actors.internal.state.Migrations;
 import dev.rivetenvoy.actors.Interceptor;
 import dev.rivetenvoy.actors.RetryPolicy;
 import dev.rivetenvoy.actors.TypedActor;
@@ -14,6 +15,7 @@ public record TypedActorType(
         Contracts contracts,
         ActorInterfaces interfaces,
         TypedActor.Factory<?> factory,
+        Migrations migrations,
         List<Interceptor> interceptors,
         Duration actionTimeout,
         RetryPolicy retryPolicy,

@@ -51,6 +51,10 @@ public final class TypedCallbacks implements ActorCallbacks, TurnListener, Sched
         sockets = new SocketRoutes(actor, turn, invoker, sessions, actions, type.limits());
         calls = new CallRoutes(runtime, sessions, actions, type.limits());
         runtime.setTurnListener(this);
+        turn.undoOnFailure(() -> {
+            type.migrations().run(turn, type.contracts().storage(), runtime::nanoTime);
+            return turn;
+        });
         invoker.create(type.factory(), type.interfaces());
     }
 

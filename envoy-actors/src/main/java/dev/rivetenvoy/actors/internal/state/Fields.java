@@ -17,7 +17,7 @@ import java.util.function.LongSupplier;
 
 /** Declares the state of one start, and checks that what is stored fits it. Used in a turn. */
 public final class Fields {
-    private static final int MAX_NAME_BYTES = 128;
+    static final int MAX_NAME_BYTES = 128;
 
     /** How long a start reads items, of all its collections together, to see that they fit types which have changed. */
     private static final long CHECK_NANOS = TimeUnit.SECONDS.toNanos(3);

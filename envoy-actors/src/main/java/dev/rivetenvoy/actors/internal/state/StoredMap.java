@@ -32,9 +32,9 @@ import org.jspecify.annotations.Nullable;
 /** A state that is a map, with one key of the store for each entry. */
 final class StoredMap<V> extends AbstractMap<String, V> implements StateMap<V> {
     /** A zero byte counts twice in a KV key. */
-    private static final int MAX_KEY_BYTES = 768;
+    static final int MAX_KEY_BYTES = 768;
 
-    private static final int KEYS_PER_READ = 128;
+    static final int KEYS_PER_READ = 128;
 
     private final TurnData data;
     private final Field<V> field;

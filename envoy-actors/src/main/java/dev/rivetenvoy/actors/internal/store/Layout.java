@@ -35,6 +35,11 @@ public final class Layout {
     /** Followed by a kind of receipt: the ends of its queue. */
     public static final StoreKey RECEIPT_QUEUES = singleton(0x0B);
 
+    public static final StoreKey MIGRATION_PROGRESS = singleton(0x0A);
+
+    /** A value while a migration spreads it over a list or a map. */
+    public static final StoreKey MIGRATING_VALUE = MIGRATION_PROGRESS.with((byte) 1);
+
     /** A state's value, or the header of its list or map. These and the keys before them are read at each start. */
     public static final StoreKey FIELDS = prefix(0x02);
 
