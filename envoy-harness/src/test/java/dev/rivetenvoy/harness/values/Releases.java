@@ -69,13 +69,13 @@ final class Releases {
         return failures.get(0);
     }
 
-    /** Calls again after each call that got no further than a failed start. */
+    /** Calls again until the actor has started. A failure of the action itself is final. */
     String lookOnceStarted() {
         for (int attempt = 1; ; attempt++) {
             try {
                 return look();
             } catch (ActorCallException notStarted) {
-                if (attempt == 40 || !notStarted.code().startsWith("guard.")) {
+                if (attempt == 40 || notStarted.code().equals("rivetkit.internal_error")) {
                     throw notStarted;
                 }
             }

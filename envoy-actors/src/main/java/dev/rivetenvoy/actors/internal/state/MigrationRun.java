@@ -50,7 +50,7 @@ final class MigrationRun implements StoredState {
             } else if (kind == StateKind.MAP) {
                 StoreKey items = states.header(name, kind).items();
                 forEachKey(items, (at, head) -> {
-                    String key = at.textAfter(items);
+                    String key = at.textAfter(items.bytes().length);
                     rewrite(key, name + "." + key, data.whole(at, head).bytes(), change, next -> data.put(at, next, null));
                 });
             }
