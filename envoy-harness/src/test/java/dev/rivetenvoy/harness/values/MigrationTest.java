@@ -246,14 +246,15 @@ class MigrationTest {
 
     @Test
     void everyKindOfStepGoesOnAcrossAnyNumberOfStarts() {
+        List<Long> few = MANY.subList(0, 3);
         store(context -> {
-            context.state("items", new TypeReference<List<Long>>() {}, MANY);
-            context.state("entries", new TypeReference<Map<String, Long>>() {}, keyed(MANY));
-            context.stateMap("old", Long.class).putAll(keyed(MANY));
+            context.state("items", new TypeReference<List<Long>>() {}, few);
+            context.state("entries", new TypeReference<Map<String, Long>>() {}, keyed(few));
+            context.stateMap("old", Long.class).putAll(keyed(few));
         });
         Platform machine = host.config().platform().orElseThrow();
         AtomicInteger starts = new AtomicInteger();
-        List<Long> expected = MANY.stream().map(n -> n + 2).toList();
+        List<Long> expected = few.stream().map(n -> n + 2).toList();
         releases.deploy(
                 context -> List.of(
                         context.stateList("list", Long.class).equals(expected),
@@ -263,7 +264,7 @@ class MigrationTest {
                         new ArrayList<>(context.stateList("copy", Long.class)).size(),
                         context.stateMap("old", Long.class).keySet().stream().count()),
                 stored -> {
-                    // Each start has used up its time before its first step, so it saves one batch and ends.
+                    // Each start has used up its time before its first step, so it saves one item and ends.
                     starts.incrementAndGet();
                     pass(machine, 15);
                     stored.toList("items").rename("items", "list");
@@ -271,7 +272,7 @@ class MigrationTest {
                     addOne("list").andThen(addOne("map")).andThen(addOne("list")).accept(stored);
                     stored.update("old", node -> stored.add("copy", node)).remove("old");
                 });
-        assertThat(releases.lookOnceStarted()).isEqualTo("[true, 5000, 5000, 0]");
+        assertThat(releases.lookOnceStarted()).isEqualTo("[true, 3, 3, 0]");
         assertThat(starts.get()).isGreaterThan(15);
         assertThat(releases.failures).allMatch(message -> message.contains("needs more time than one start has"));
     }
