@@ -3,20 +3,20 @@ package dev.rivetenvoy.actors;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import dev.rivetenvoy.actors.internal.state.Migrations;
-import dev.rivetenvoy.actors.migration.StoredState;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import dev.rivetenvoy.actors.internal.contract.Contract;
 import dev.rivetenvoy.actors.internal.contract.Contracts;
 import dev.rivetenvoy.actors.internal.gateway.MessageLimits;
 import dev.rivetenvoy.actors.internal.host.TypedActorType;
 import dev.rivetenvoy.actors.internal.host.TypedCallbacks;
 import dev.rivetenvoy.actors.internal.invoke.ActorInterfaces;
+import dev.rivetenvoy.actors.internal.state.Migrations;
+import dev.rivetenvoy.actors.migration.StoredState;
 import dev.rivetenvoy.client.ActorType;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

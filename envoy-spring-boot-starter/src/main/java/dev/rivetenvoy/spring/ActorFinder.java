@@ -106,7 +106,9 @@ final class ActorFinder {
         Settings.set(properties.actionTimeout(), type::actionTimeout);
         Settings.set(properties.sleepAfterIdle(), type::sleepAfterIdle);
         Settings.set(properties.maxIncomingSize(), size -> type.maxIncomingBytes(Math.toIntExact(size.toBytes())));
-        beans.getBeanProvider(RivetActorCustomizer.class).orderedStream().forEach(each -> each.customize(actions, type));
+        beans.getBeanProvider(RivetActorCustomizer.class)
+                .orderedStream()
+                .forEach(each -> each.customize(actions, type));
         return type.build();
     }
 

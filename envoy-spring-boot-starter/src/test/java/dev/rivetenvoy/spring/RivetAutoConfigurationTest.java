@@ -51,8 +51,11 @@ class RivetAutoConfigurationTest {
     @Test
     void aCustomizerReachesTheActorsBuilder() throws IOException {
         try (ServerSocket socket = listen()) {
-            RivetActorCustomizer gap = (actions, actor) -> actor.migration(actions == Shop.Greeter.class ? 7 : 2, stored -> {});
-            assertStops(shop.withPropertyValues(silent(socket)).withBean(RivetActorCustomizer.class, () -> gap), "no gap, but are [7]");
+            RivetActorCustomizer gap =
+                    (actions, actor) -> actor.migration(actions == Shop.Greeter.class ? 7 : 2, stored -> {});
+            assertStops(
+                    shop.withPropertyValues(silent(socket)).withBean(RivetActorCustomizer.class, () -> gap),
+                    "no gap, but are [7]");
         }
     }
 

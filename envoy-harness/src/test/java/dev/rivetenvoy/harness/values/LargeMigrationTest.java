@@ -43,7 +43,8 @@ class LargeMigrationTest {
                     if (visit == ITEMS / 2 + 500 || visit == ITEMS + ENTRIES / 2 + 500) {
                         stuck.release();
                         // The crash interrupts this.
-                        throw new IllegalStateException(catchThrowable(() -> new CountDownLatch(1).await(1, TimeUnit.MINUTES)));
+                        throw new IllegalStateException(
+                                catchThrowable(() -> new CountDownLatch(1).await(1, TimeUnit.MINUTES)));
                     }
                     node.rename("balance", "cents").field("cents").convert(Long.class, Long.class, n -> n * 100);
                 });
@@ -59,7 +60,9 @@ class LargeMigrationTest {
             host.crash();
         }
         assertThat(answer.get(3, TimeUnit.MINUTES)).isEqualTo(ITEMS + " " + ENTRIES);
-        assertThat(visits.get()).as("a crash repeats at most one batch").isLessThanOrEqualTo(ITEMS + ENTRIES + 2 * 2000);
+        assertThat(visits.get())
+                .as("a crash repeats at most one batch")
+                .isLessThanOrEqualTo(ITEMS + ENTRIES + 2 * 2000);
 
         assertThat(releases.deploy(context -> "").refusal()).contains("Migration 2 has changed this actor's state");
     }
@@ -70,7 +73,9 @@ class LargeMigrationTest {
                         .mapToObj(n -> new Before(n, n))
                         .toList());
         Map<String, Before> map = context.stateMap("map", Before.class);
-        map.putAll(LongStream.rangeClosed(1, ENTRIES).boxed().collect(Collectors.toMap(n -> "k" + n, n -> new Before(n, n))));
+        map.putAll(LongStream.rangeClosed(1, ENTRIES)
+                .boxed()
+                .collect(Collectors.toMap(n -> "k" + n, n -> new Before(n, n))));
         return "";
     }
 

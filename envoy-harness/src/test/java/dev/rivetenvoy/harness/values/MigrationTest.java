@@ -89,9 +89,12 @@ class MigrationTest {
                         .forEach(state -> stored.update(state, node -> {
                             node.rename("balance", "cents")
                                     .field("cents")
-                                    .convert(BigDecimal.class, Long.class, sum -> sum.movePointRight(2)
-                                            .longValueExact());
-                            String[] names = node.remove("owner").as(String.class).split(" ");
+                                    .convert(
+                                            BigDecimal.class,
+                                            Long.class,
+                                            sum -> sum.movePointRight(2).longValueExact());
+                            String[] names =
+                                    node.remove("owner").as(String.class).split(" ");
                             node.field("name").field("first").set(names[0]);
                             node.field("name").field("last").set(names[1]);
                             node.field("address").rename("zip", "postcode");
@@ -118,8 +121,10 @@ class MigrationTest {
                         List.copyOf(context.stateList("tags", String.class)),
                         new TreeMap<>(context.stateMap("scores", Long.class)),
                         context.stateMap("byOwner", Wallet.class).get("Bob Roe").equals(BOB)),
-                stored -> stored.update("wallet", node -> stored.set("address", node.remove("address"))
-                                .set("tags", node.remove("tags")))
+                stored -> stored.update(
+                                "wallet",
+                                node -> stored.set("address", node.remove("address"))
+                                        .set("tags", node.remove("tags")))
                         .toList("tags")
                         .toMap("scores")
                         .update("others", node -> {
@@ -127,7 +132,8 @@ class MigrationTest {
                             stored.add("tags", node.key());
                         }));
         assertThat(releases.look())
-                .isEqualTo("[Rest[owner=Ann Lee, balance=5.25], Address[city=Oslo, zip=1], [a, b, 0, 1], {a=1, b=2}, true]");
+                .isEqualTo(
+                        "[Rest[owner=Ann Lee, balance=5.25], Address[city=Oslo, zip=1], [a, b, 0, 1], {a=1, b=2}, true]");
     }
 
     @Test
@@ -225,17 +231,18 @@ class MigrationTest {
     @Test
     void aLargeMigrationThatFailedGoesOnWhereItWasSavedButOnlyWithTheSameSteps() {
         store(context -> context.stateList("list", Long.class).addAll(MANY));
-        Function<Context, Object> sum = context -> context.stateList("list", Long.class).stream()
-                .mapToLong(n -> n)
-                .sum();
+        Function<Context, Object> sum = context ->
+                context.stateList("list", Long.class).stream().mapToLong(n -> n).sum();
         releases.deploy(
                 sum,
-                stored -> stored.update("list", node -> node.convert(Long.class, Long.class, n -> {
-                    if (n == 4500) {
-                        throw new IllegalStateException("a bug");
-                    }
-                    return n + 1;
-                })));
+                stored -> stored.update(
+                        "list",
+                        node -> node.convert(Long.class, Long.class, n -> {
+                            if (n == 4500) {
+                                throw new IllegalStateException("a bug");
+                            }
+                            return n + 1;
+                        })));
         assertThat(releases.refusal()).isEqualTo("Migration 2 failed in update(list): a bug");
         assertThat(releases.deploy(sum).refusal()).contains("Migration 2 has changed");
         assertThat(releases.deploy(sum, addOne("other").andThen(addOne("list"))).refusal())
@@ -269,7 +276,10 @@ class MigrationTest {
                     pass(machine, 15);
                     stored.toList("items").rename("items", "list");
                     stored.toMap("entries").rename("entries", "map");
-                    addOne("list").andThen(addOne("map")).andThen(addOne("list")).accept(stored);
+                    addOne("list")
+                            .andThen(addOne("map"))
+                            .andThen(addOne("list"))
+                            .accept(stored);
                     stored.update("old", node -> stored.add("copy", node)).remove("old");
                 });
         assertThat(releases.lookOnceStarted()).isEqualTo("[true, 3, 3, 0]");
@@ -279,8 +289,8 @@ class MigrationTest {
 
     @Test
     void numbersAreCheckedAtRegistration() {
-        TypedActor<Releases.Box> builder =
-                TypedActor.<Releases.Box>builder(Releases.Box.class, context -> () -> "").migration(2, stored -> {});
+        TypedActor<Releases.Box> builder = TypedActor.<Releases.Box>builder(Releases.Box.class, context -> () -> "")
+                .migration(2, stored -> {});
         assertThatThrownBy(() -> builder.migration(2, stored -> {})).hasMessageContaining("two migrations");
         assertThatThrownBy(builder.migration(4, stored -> {})::build).hasMessageContaining("no gap");
     }

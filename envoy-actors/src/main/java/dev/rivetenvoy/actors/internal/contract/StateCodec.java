@@ -68,8 +68,9 @@ public final class StateCodec {
         JavaType resolved = values.mapper().constructType(type);
         StoredForm.Decoded decoded = argumentForm(resolved).decode(bytes, 0, bytes.length, what);
         if (!decoded.leftovers().isEmpty()) {
-            throw new IllegalStateException(what + " has stored fields that " + resolved.getRawClass().getSimpleName()
-                    + " would drop: " + String.join(", ", decoded.leftovers()));
+            throw new IllegalStateException(
+                    what + " has stored fields that " + resolved.getRawClass().getSimpleName() + " would drop: "
+                            + String.join(", ", decoded.leftovers()));
         }
         return decoded.value();
     }

@@ -1,12 +1,12 @@
 package dev.rivetenvoy.actors.internal.host;
 
-import dev.rivetenvoy.actors.internal.state.Migrations;
 import dev.rivetenvoy.actors.Interceptor;
 import dev.rivetenvoy.actors.RetryPolicy;
 import dev.rivetenvoy.actors.TypedActor;
 import dev.rivetenvoy.actors.internal.contract.Contracts;
 import dev.rivetenvoy.actors.internal.gateway.MessageLimits;
 import dev.rivetenvoy.actors.internal.invoke.ActorInterfaces;
+import dev.rivetenvoy.actors.internal.state.Migrations;
 import java.time.Duration;
 import java.util.List;
 

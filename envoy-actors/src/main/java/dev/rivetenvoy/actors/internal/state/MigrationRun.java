@@ -44,14 +44,24 @@ final class MigrationRun implements StoredState {
             StateKind kind = states.kind(name);
             if (kind == StateKind.VALUE) {
                 byte[] stored = data.get(RawStates.key(name)).bytes();
-                rewrite(name, name, Arrays.copyOfRange(stored, 1, stored.length), change, next -> states.putValue(name, next));
+                rewrite(
+                        name,
+                        name,
+                        Arrays.copyOfRange(stored, 1, stored.length),
+                        change,
+                        next -> states.putValue(name, next));
             } else if (kind == StateKind.LIST) {
                 updateList(name, change);
             } else if (kind == StateKind.MAP) {
                 StoreKey items = states.header(name, kind).items();
                 forEachKey(items, (at, head) -> {
                     String key = at.textAfter(items.bytes().length);
-                    rewrite(key, name + "." + key, data.whole(at, head).bytes(), change, next -> data.put(at, next, null));
+                    rewrite(
+                            key,
+                            name + "." + key,
+                            data.whole(at, head).bytes(),
+                            change,
+                            next -> data.put(at, next, null));
                 });
             }
             updating = null;
@@ -66,8 +76,11 @@ final class MigrationRun implements StoredState {
                 states.requireAbsent(to);
                 StoreKey items = RawStates.allItems(from);
                 StoreKey target = RawStates.allItems(to);
-                forEachKey(items, (at, head) -> move(
-                        at, target.with(Arrays.copyOfRange(at.bytes(), items.bytes().length, at.bytes().length))));
+                forEachKey(
+                        items,
+                        (at, head) -> move(
+                                at,
+                                target.with(Arrays.copyOfRange(at.bytes(), items.bytes().length, at.bytes().length))));
                 move(RawStates.key(from), RawStates.key(to));
             }
         });
@@ -140,12 +153,15 @@ final class MigrationRun implements StoredState {
     private void updateList(String name, Consumer<StoredNode> change) {
         CollectionHeader header = states.header(name, StateKind.LIST);
         PackedList list = new PackedList(data, header.items());
-        steps.forEachIndex(header.size(), at -> rewrite(
-                Integer.toString(at),
-                name + "[" + at + "]",
-                list.get(header.root(), at).bytes,
-                change,
-                next -> header.setRoot(list.splice(header.root(), at, at + 1, List.of(Item.checked(next, null))))));
+        steps.forEachIndex(
+                header.size(),
+                at -> rewrite(
+                        Integer.toString(at),
+                        name + "[" + at + "]",
+                        list.get(header.root(), at).bytes,
+                        change,
+                        next -> header.setRoot(
+                                list.splice(header.root(), at, at + 1, List.of(Item.checked(next, null))))));
     }
 
     private void rewrite(String key, String path, byte[] stored, Consumer<StoredNode> change, Consumer<byte[]> store) {

@@ -98,7 +98,8 @@ final class MigrationSteps {
                 ending = ending != null
                         ? ending
                         : new IllegalStateException(
-                                "Migration " + from.number() + " failed" + (running == null ? "" : " in " + running) + ": "
+                                "Migration " + from.number() + " failed" + (running == null ? "" : " in " + running)
+                                        + ": "
                                         + (failure instanceof IllegalStateException ? failure.getMessage() : failure),
                                 failure);
             }

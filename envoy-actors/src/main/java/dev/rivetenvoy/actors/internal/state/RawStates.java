@@ -96,13 +96,14 @@ final class RawStates {
         CollectionHeader header = header(name, StateKind.MAP);
         for (int at = 0; at < entries.size(); at += StoredMap.KEYS_PER_READ) {
             List<Entry> part = entries.subList(at, Math.min(entries.size(), at + StoredMap.KEYS_PER_READ));
-            List<StoreKey> keys =
-                    part.stream().map(entry -> header.items().withText(entry.key)).toList();
+            List<StoreKey> keys = part.stream()
+                    .map(entry -> header.items().withText(entry.key))
+                    .toList();
             data.heads(keys);
             for (int i = 0; i < keys.size(); i++) {
                 if (data.head(keys.get(i)).isPresent()) {
-                    throw new IllegalStateException(
-                            "State " + name + " has the key " + part.get(i).key + " already, and its value would be lost");
+                    throw new IllegalStateException("State " + name + " has the key " + part.get(i).key
+                            + " already, and its value would be lost");
                 }
                 data.put(keys.get(i), part.get(i).value.bytes, null);
             }

@@ -76,7 +76,11 @@ final class TreeNode implements StoredNode {
         for (int i = 0; i < list.size(); i++) {
             int at = i;
             items.add(new TreeNode(
-                    codec, Integer.toString(at), path + "[" + at + "]", () -> list.get(at), item -> list.set(at, item)));
+                    codec,
+                    Integer.toString(at),
+                    path + "[" + at + "]",
+                    () -> list.get(at),
+                    item -> list.set(at, item)));
         }
         return items;
     }
