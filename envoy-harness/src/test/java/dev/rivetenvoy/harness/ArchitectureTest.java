@@ -1,5 +1,6 @@
 package dev.rivetenvoy.harness;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
@@ -13,6 +14,8 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.rivetenvoy.actors.TypedActor;
+import dev.rivetenvoy.actors.client.ActorClient;
 import dev.rivetenvoy.client.EnvoyClient;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
@@ -41,7 +44,7 @@ class ArchitectureTest {
      * of its public subpackages, and its static factories make internal classes. No other dependency may close a cycle.
      */
     @ParameterizedTest
-    @ValueSource(strings = {"client", "sqlite", "devkit", "spring"})
+    @ValueSource(strings = {"client", "actors", "sqlite", "devkit", "spring"})
     void noPackagesFormACycle(String module) {
         String top = "dev.rivetenvoy." + module;
         slices().matching("dev.rivetenvoy.(**)")
@@ -49,6 +52,8 @@ class ArchitectureTest {
                 .beFreeOfCycles()
                 .ignoreDependency(resideInAPackage(top), resideOutsideOfPackage(top + ".internal.."))
                 .ignoreDependency(EnvoyClient.class.getName(), "dev.rivetenvoy.client.internal.DefaultEnvoyClient")
+                .ignoreDependency(
+                        belongToAnyOf(TypedActor.class, ActorClient.class), resideInAPackage(top + ".internal.."))
                 .check(ALL.that(resideInAPackage(top + "..")));
     }
 

@@ -13,12 +13,6 @@ public interface TurnListener {
      */
     default void onTurnEnd() {}
 
-    /**
-     * Runs on the calling thread before each blocking KV write, each SQL statement outside a transaction and each SQL
-     * transaction. It may block, and its exception fails that call. Asynchronous KV calls do not come here.
-     */
-    default void beforeStorageEffect() {}
-
     /** Returns when the work that runs on this thread times out, on the clock of {@link ActorRuntime#nanoTime}. */
     default OptionalLong deadlineNanos() {
         return OptionalLong.empty();

@@ -16,7 +16,6 @@ import dev.rivetenvoy.client.internal.turn.Futures;
 import dev.rivetenvoy.client.internal.turn.Mailbox;
 import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.spi.KeySpace;
-import dev.rivetenvoy.client.spi.TurnListener;
 import dev.rivetenvoy.client.spi.TurnSql;
 import dev.rivetenvoy.client.sql.Sql;
 import dev.rivetenvoy.client.storage.Kv;
@@ -35,8 +34,6 @@ final class GenerationStorage implements StorageAccess {
     /** The generation that the storage belongs to. Any thread may call it. */
     interface Owner {
         ActorType type();
-
-        TurnListener turnListener();
 
         void crash(String what, Throwable cause);
     }
@@ -137,11 +134,6 @@ final class GenerationStorage implements StorageAccess {
     @Override
     public Handle afterStorageTimeout(Runnable task) {
         return loop.after(config.storageTimeout(), task);
-    }
-
-    @Override
-    public void beforeEffect() {
-        owner.turnListener().beforeStorageEffect();
     }
 
     @Override

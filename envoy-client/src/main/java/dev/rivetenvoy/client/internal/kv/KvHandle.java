@@ -41,19 +41,16 @@ public final class KvHandle implements Kv {
 
     @Override
     public void putAll(List<KvEntry> entries) {
-        access.beforeEffect();
         access.await(calls.putAll(entries));
     }
 
     @Override
     public void deleteAll(List<byte[]> keys) {
-        access.beforeEffect();
         access.await(delete(keys));
     }
 
     @Override
     public void deleteRange(KvRange range) {
-        access.beforeEffect();
         access.await(calls.deleteRange(range));
     }
 

@@ -33,7 +33,6 @@ final class DatabaseLock {
             reentries++;
             return;
         }
-        access.beforeEffect();
         Waiter waiter;
         synchronized (this) {
             if (owner == null) {

@@ -2,7 +2,6 @@ package dev.rivetenvoy.client.internal.storage;
 
 import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.spi.LocalSql;
-import dev.rivetenvoy.client.spi.TurnListener;
 import dev.rivetenvoy.client.storage.StorageException;
 import dev.rivetenvoy.protocol.SqliteRequest;
 import dev.rivetenvoy.protocol.SqliteResponse;
@@ -47,9 +46,6 @@ public interface StorageAccess extends LocalSql.Actor {
 
     /** Runs a quick task on the loop after the storage timeout, unless the handle is closed first. */
     Handle afterStorageTimeout(Runnable task);
-
-    /** Calls {@link TurnListener#beforeStorageEffect}. */
-    void beforeEffect();
 
     /** Until the handle is closed, whatever would make this thread give up or wait for the turn throws. */
     Handle pinTurn();
