@@ -112,6 +112,8 @@ final class Retries {
                 .meterRegistry()
                 .ifPresent(meters -> meters.counter(
                                 "rivet.dead.letters",
+                                "pool",
+                                actor.config().pool(),
                                 "actor.name",
                                 actor.name(),
                                 "kind",
