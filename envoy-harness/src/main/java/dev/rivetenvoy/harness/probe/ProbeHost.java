@@ -16,6 +16,9 @@ public final class ProbeHost {
                 .actor(ActorType.of("probe", Probe::new).sql(sql))
                 .actor(ActorType.of("probe-hibernating", Probe::new).sql(sql))
                 .actor(TypedActor.of(Room.class, RoomActor::new))
+                .actor(TypedActor.builder(Account.class, AccountActor::new)
+                        .sql(sql)
+                        .build())
                 .build();
         try (EnvoyClient envoy = EnvoyClient.start(config)) {
             envoy.drainOnJvmExit();
