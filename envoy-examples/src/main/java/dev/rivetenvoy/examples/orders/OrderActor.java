@@ -4,7 +4,6 @@ import dev.rivetenvoy.actors.Context;
 import dev.rivetenvoy.actors.State;
 import dev.rivetenvoy.actors.UserError;
 import dev.rivetenvoy.spring.RivetActor;
-import java.time.Duration;
 import java.util.Map;
 
 @RivetActor(internal = OrderJobs.class)
@@ -27,7 +26,7 @@ final class OrderActor implements Order, OrderJobs {
         // Both are saved before the call leaves, so the goods come back even if this host dies in the middle of it.
         stage.set(Stage.RESERVING);
         context.schedule(OrderJobs.class).after(terms.timeToPay(), jobs -> jobs.expire(product));
-        boolean reserved = stock(product).reserve(context.id(), quantity);
+        boolean reserved = context.actors().getOrCreate(Stock.class, product).reserve(context.id(), quantity);
         // The call gave up the turn, so the order may have expired meanwhile.
         if (stage.get() == Stage.RESERVING) {
             stage.set(reserved ? Stage.AWAITING_PAYMENT : Stage.OUT_OF_STOCK);
@@ -57,13 +56,7 @@ final class OrderActor implements Order, OrderJobs {
             return;
         }
         stage.set(Stage.EXPIRED);
-        // A schedule that throws is not repeated, so the retry is saved first, and cancelled on success.
-        String retry = context.schedule(OrderJobs.class).after(Duration.ofMinutes(1), jobs -> jobs.expire(product));
-        stock(product).release(context.id());
-        context.cancelSchedule(retry);
-    }
-
-    private Stock stock(String product) {
-        return context.actors().getOrCreate(Stock.class, product);
+        // The message is saved with the new stage, and is delivered even if this host dies now.
+        context.send(Stock.class, product, stock -> stock.release(context.id()));
     }
 }

@@ -2,6 +2,7 @@ package dev.rivetenvoy.examples.orders;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.rivetenvoy.actors.TypedActor;
 import dev.rivetenvoy.actors.client.ActorHandle;
@@ -40,7 +41,7 @@ class OrdersTest {
         host.crash();
         host.runNextSchedule(order.id());
 
-        assertThat(stock.available()).isEqualTo(5);
+        await().atMost(Duration.ofMinutes(1)).until(() -> stock.available() == 5);
         assertThatThrownBy(order.proxy()::pay).hasMessage("The order is not awaiting payment");
         assertThat(host.runNextSchedule(order.id())).isFalse();
     }
