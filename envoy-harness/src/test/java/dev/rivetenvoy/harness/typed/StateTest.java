@@ -12,24 +12,20 @@ import dev.rivetenvoy.actors.Schedule;
 import dev.rivetenvoy.actors.Scheduler;
 import dev.rivetenvoy.actors.State;
 import dev.rivetenvoy.actors.StateMap;
+import dev.rivetenvoy.actors.UserError;
 import dev.rivetenvoy.actors.client.ActorCallException;
 import dev.rivetenvoy.actors.client.ActorHandle;
 import dev.rivetenvoy.client.EnvoyClient;
-import dev.rivetenvoy.client.storage.Kv;
-import dev.rivetenvoy.client.storage.KvRange;
 import dev.rivetenvoy.devkit.junit.RivetTest;
 import dev.rivetenvoy.devkit.junit.TestHost;
 import java.io.IOException;
 import java.math.BigInteger;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -82,7 +78,7 @@ class StateTest {
                         public void note(String text, Optional<List<Integer>> more) {
                             notes.add(text + more.map(Object::toString).orElse(""));
                             if (text.equals("throw")) {
-                                throw new IllegalStateException();
+                                throw new UserError("no", "This ends a schedule without a retry");
                             }
                         }
                     };
@@ -228,10 +224,10 @@ class StateTest {
     void schedulesRunOnceInOrderAndCanBeListedAndCancelled() {
         context.runInTurn(() -> {
             Scheduler<Box> later = context.schedule(Box.class);
-            later.after(Duration.ofMillis(300), call -> call.note("last", Optional.of(List.of(1))));
+            Instant now = context.now();
+            later.at(now.plusMillis(300), call -> call.note("last", Optional.of(List.of(1))));
             later.at(Instant.EPOCH, call -> call.note("throw", Optional.empty()));
-            IntStream.range(0, 300)
-                    .forEach(i -> later.after(Duration.ZERO, call -> call.note("n" + i, Optional.empty())));
+            IntStream.range(0, 300).forEach(i -> later.at(now, call -> call.note("n" + i, Optional.empty())));
             assertThat(context.cancelSchedule(
                             later.after(Duration.ZERO, call -> call.note("cancelled", Optional.empty()))))
                     .isTrue();
@@ -260,48 +256,5 @@ class StateTest {
         assertThatThrownBy(() ->
                         context.runInTurn(() -> context.schedule(Box.class).cron("x", "* * *", zone, Box::wake)))
                 .hasMessageContaining("minute, hour, day");
-    }
-
-    /** {@code -Dfixture.write} makes the fixture of a new format. Those of released formats never change. */
-    @Test
-    void theStateOfFormat1Opens() throws IOException {
-        Path fixture = Path.of("src/test/resources/state-format-1.txt");
-        Person ann = new Person(
-                "Ann é", 41, List.of("a", "b"), Optional.of(Instant.parse("2027-01-02T03:04:05.000000006Z")));
-        Kv kv = context.kv().space("rivetenvoy.state");
-        if (Boolean.getBoolean("fixture.write")) {
-            context.runInTurn(() -> {
-                context.state("who", Person.class, ann);
-                context.stateList("list", Long.class).addAll(0, List.of(1L, Long.MAX_VALUE));
-                context.stateMap("map", String.class).putAll(Map.of("k", "v", "long", "x".repeat(140_000)));
-                context.schedule(Box.class)
-                        .at(
-                                Instant.parse("2100-01-01T00:00:00Z"),
-                                call -> call.note("stored", Optional.of(List.of(2))));
-            });
-            Files.write(
-                    fixture,
-                    kv.scan(KvRange.all())
-                            .map(entry -> HexFormat.of().formatHex(entry.key()) + " "
-                                    + HexFormat.of().formatHex(entry.value()).replace("78".repeat(1000), "+"))
-                            .toList());
-        }
-        kv.clear();
-        for (String line : Files.readAllLines(fixture)) {
-            // A plus stands for a thousand of the letter x.
-            String[] parts = line.replace("+", "78".repeat(1000)).split(" ", -1);
-            kv.put(HexFormat.of().parseHex(parts[0]), HexFormat.of().parseHex(parts[1]));
-        }
-        restart();
-        context.runInTurn(() -> {
-            assertThat(context.state("who", Person.class, new Person("", 0, List.of(), Optional.empty()))
-                            .get())
-                    .isEqualTo(ann);
-            assertThat(List.copyOf(context.stateList("list", Long.class))).containsExactly(1L, Long.MAX_VALUE);
-            assertThat(Map.copyOf(context.stateMap("map", String.class)))
-                    .isEqualTo(Map.of("k", "v", "long", "x".repeat(140_000)));
-        });
-        host.runNextSchedule(box.id());
-        assertThat(notes).containsExactly("stored[2]");
     }
 }

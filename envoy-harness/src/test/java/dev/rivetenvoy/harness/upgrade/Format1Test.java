@@ -4,10 +4,11 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.collect.Lists;
+import dev.rivetenvoy.actors.State;
 import dev.rivetenvoy.actors.TypedActor;
 import dev.rivetenvoy.actors.client.ActorHandle;
 import dev.rivetenvoy.client.ActorCallbacks;
-import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.ActorType;
 import dev.rivetenvoy.client.StopReason;
 import dev.rivetenvoy.client.storage.Kv;
@@ -16,6 +17,8 @@ import dev.rivetenvoy.devkit.junit.RivetTest;
 import dev.rivetenvoy.devkit.junit.TestHost;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.Year;
@@ -23,9 +26,12 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -56,11 +62,17 @@ class Format1Test {
         }
     }
 
+    public interface Box {
+        void note(String text, Optional<List<Integer>> more);
+    }
+
+    record Person(String name, int age, List<String> tags, Optional<Instant> seen) {}
+
     private static final String DISTANT = "#000000000004";
 
     @ParameterizedTest
     @EnumSource
-    void opensWholeRunsItsSchedulesOnceAndTakesChanges(Fixture fixture, TestHost host) {
+    void opensWholeRunsItsSchedulesOnceAndTakesChanges(Fixture fixture, TestHost host) throws IOException {
         ActorHandle<Archive> handle = restore(fixture, host);
         Archive archive = handle.proxy();
         List<Edit> edits = new ArrayList<>(fixture.edits);
@@ -108,50 +120,80 @@ class Format1Test {
         return (thisYear.toInstant().isAfter(Instant.now()) ? thisYear : thisYear.plusYears(1)).toInstant();
     }
 
-    /** The actor's first start is a plain one that only writes the fixture. Every later start is the typed actor. */
-    private static ActorHandle<Archive> restore(Fixture fixture, TestHost host) {
-        ActorType typed = TypedActor.of(Archive.class, ArchiveActor::new);
-        AtomicBoolean first = new AtomicBoolean(true);
-        CompletableFuture<String> restored = new CompletableFuture<>();
-        host.register(ActorType.of(typed.name(), context -> {
-            if (!first.getAndSet(false)) {
-                return typed.factory().create(context);
-            }
-            Instant alarm = write(fixture, context);
-            return new ActorCallbacks() {
-                @Override
-                public void onStart() {
-                    restored.complete(context.id());
-                }
+    /** The same release wrote this smaller fixture. In it a plus stands for a thousand of the letter x. */
+    @Test
+    void theUncompressedFixtureOpens(TestHost host) throws IOException {
+        List<String> entries = Files.readAllLines(Path.of("src/test/resources/state-format-1.txt")).stream()
+                .map(line -> line.replace("+", "78".repeat(1000)))
+                .toList();
+        List<Object> found = new CopyOnWriteArrayList<>();
+        ActorHandle<Box> box = restore(host, Box.class, Instant.parse("2100-01-01T00:00:00Z"), entries, context -> {
+            State<Person> who = context.state("who", Person.class, new Person("", 0, List.of(), Optional.empty()));
+            List<Long> list = context.stateList("list", Long.class);
+            Map<String, String> map = context.stateMap("map", String.class);
+            return (text, more) -> found.addAll(List.of(text, more, who.get(), List.copyOf(list), Map.copyOf(map)));
+        });
+        assertThat(host.runNextSchedule(box.id())).isTrue();
+        assertThat(found)
+                .containsExactly(
+                        "stored",
+                        Optional.of(List.of(2)),
+                        new Person(
+                                "Ann é",
+                                41,
+                                List.of("a", "b"),
+                                Optional.of(Instant.parse("2027-01-02T03:04:05.000000006Z"))),
+                        List.of(1L, Long.MAX_VALUE),
+                        Map.of("k", "v", "long", "x".repeat(140_000)));
+    }
 
-                @Override
-                public void onStop(StopReason reason) {
-                    // It is overdue, so it would ring in this start if it were set any sooner.
-                    context.setAlarm(alarm);
-                }
-            };
-        }));
-        ActorHandle<Archive> handle = host.actors().directory(Archive.class).getOrCreate("old");
+    private static ActorHandle<Archive> restore(Fixture fixture, TestHost host) throws IOException {
+        try (InputStream in = new GZIPInputStream(Format1Test.class.getResourceAsStream(fixture.file))) {
+            List<String> lines = new String(in.readAllBytes(), US_ASCII).lines().toList();
+            return restore(
+                    host,
+                    Archive.class,
+                    Instant.parse(lines.get(0)),
+                    lines.subList(1, lines.size()),
+                    ArchiveActor::new);
+        }
+    }
+
+    /** The actor's first start is a plain one that only writes the old data. Every later start is the typed actor. */
+    private static <T> ActorHandle<T> restore(
+            TestHost host, Class<T> actions, Instant alarm, List<String> entries, TypedActor.Factory<T> factory) {
+        ActorType typed = TypedActor.of(actions, factory);
+        AtomicBoolean written = new AtomicBoolean();
+        host.register(ActorType.of(
+                typed.name(),
+                context -> written.get()
+                        ? typed.factory().create(context)
+                        : new ActorCallbacks() {
+                            @Override
+                            public void onStart() {
+                                write(entries, context.kv().space("rivetenvoy.state"));
+                                written.set(true);
+                            }
+
+                            @Override
+                            public void onStop(StopReason reason) {
+                                // If it is overdue, setting it any sooner would make it ring in this start.
+                                context.setAlarm(alarm);
+                            }
+                        }));
+        ActorHandle<T> handle = host.actors().directory(actions).getOrCreate("old");
         String id = handle.id();
-        await().atMost(Duration.ofMinutes(1)).until(restored::isDone);
+        await().atMost(Duration.ofMinutes(1)).untilTrue(written);
         host.sleep(id);
         return handle;
     }
 
-    private static Instant write(Fixture fixture, ActorContext context) throws IOException {
-        List<String> lines;
-        try (InputStream in = new GZIPInputStream(Format1Test.class.getResourceAsStream(fixture.file))) {
-            lines = new String(in.readAllBytes(), US_ASCII).lines().toList();
-        }
-        Kv state = context.kv().space("rivetenvoy.state");
-        List<CompletableFuture<Void>> puts = new ArrayList<>();
-        for (String line : lines.subList(1, lines.size())) {
-            String[] keyAndValue = line.split(" ", -1);
-            KvEntry entry = KvEntry.of(
-                    HexFormat.of().parseHex(keyAndValue[0]), HexFormat.of().parseHex(keyAndValue[1]));
-            puts.add(state.async().putAll(List.of(entry)));
-        }
-        puts.forEach(CompletableFuture::join);
-        return Instant.parse(lines.get(0));
+    private static void write(List<String> entries, Kv state) {
+        List<KvEntry> all = entries.stream()
+                .map(line -> line.split(" ", -1))
+                .map(hex -> KvEntry.of(
+                        HexFormat.of().parseHex(hex[0]), HexFormat.of().parseHex(hex[1])))
+                .toList();
+        Lists.partition(all, Kv.MAX_PUT_BYTES / Kv.MAX_VALUE_BYTES).forEach(state::putAll);
     }
 }
