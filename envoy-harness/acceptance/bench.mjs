@@ -10,7 +10,7 @@ import { randomUUID } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import http from "node:http";
 import { parseArgs } from "node:util";
-import { createProbe, openSocket, ready, sleep, startEngine, startHost } from "./rig.mjs";
+import { createProbe, openSocket, ready, sleep, startEngine, startHost, TOKEN, until } from "./rig.mjs";
 
 const { values: options } = parseArgs({
   options: {
@@ -115,6 +115,29 @@ function post({ base }, path, encoding, body) {
 
 const act = async (actor, name) => JSON.parse(await post(actor, `/action/${name}`, "json", '{"args":[]}')).output;
 
+/** A function that sends one message (docs/protocol/queues.md). With `wait`, the reply must hold the message's text. */
+function sender(actor, queue, wait) {
+  const body = Buffer.concat([Buffer.from([4, 0]), sized(cbor({ text: row })), Buffer.from([1]), sized(Buffer.from(queue)), Buffer.from([1, +wait, 0])]);
+  return async () => {
+    const answer = await post(actor, `/queue/${queue}`, "bare", body);
+    if (!answer.includes("completed") || (wait && !answer.includes(row))) throw new Error(`wrong answer: ${answer}`);
+  };
+}
+
+/** Creates a job (flow-actors.md) whose steps call nobody. */
+async function createJob(pool, count, ...rest) {
+  const placement = engine.version.startsWith("2.") ? { runner_name_selector: pool, crash_policy: "sleep" } : { pool };
+  const input = cbor({ plan: [{ kind: "steps", name: "s", count }, ...rest] }).toString("base64");
+  const response = await engine.api("POST", "/actors", { name: "job", key: randomUUID(), input, ...placement });
+  if (!response.ok) throw new Error(`create failed: ${response.status} ${await response.text()}`);
+  return { base: `${engine.url}/gateway/${(await response.json()).actor.actor_id}@${TOKEN}` };
+}
+
+const wholeJob = (count) => (pool) => async () => {
+  const { state, steps } = await act(await createJob(pool, count), "outcome");
+  if (state !== "completed" || steps !== count) throw new Error(`the job is ${state} after ${steps} steps`);
+};
+
 const depositAction = async (account, cleanups) => (await joinRoom(account, cleanups)).call("deposit", cbor([row, 1]));
 
 /** Two accounts (account-actor.md): a connection to the first, and the second with its key. */
@@ -135,6 +158,7 @@ async function askAction(pool, cleanups) {
 
 // `lane` prepares one concurrent caller and returns its operation. Each has its own actor, unless `oneActor` is set.
 // With `actor: null` it is given the host's pool instead, and makes its own. An operation counts `weight` times.
+// CPU time is counted until `settleMs` after a round, so that a job's going to sleep is charged to its own host.
 const workloads = [
   { name: "ping", lanes: 1, lane: (probe) => () => ping(probe) },
   { name: "ping-x32", lanes: 32, lane: (probe) => () => ping(probe) },
@@ -244,9 +268,44 @@ const workloads = [
       };
     },
   },
+  {
+    name: "queue-x8", // Every twentieth send waits, so that the rate is one that the consumer keeps up with.
+    actor: "inbox",
+    lanes: 8,
+    settleMs: 500,
+    lane(inbox) {
+      const [send, ask] = [sender(inbox, "notes", false), sender(inbox, "notes", true)];
+      let sent = 0;
+      return () => (++sent % 20 ? send() : ask());
+    },
+  },
+  { name: "queue-wait", actor: "inbox", lanes: 1, lane: (inbox) => sender(inbox, "notes", true) },
+  { name: "workflow-steps", actor: null, lanes: 1, weight: 200, settleMs: 2000, lane: wholeJob(200) },
+  { name: "workflow-x32", actor: null, lanes: 32, settleMs: 2000, lane: wholeJob(5) },
+  {
+    name: "workflow-resume", // Only its latency counts: that of the command which wakes a job with 2,000 steps behind it.
+    actor: null,
+    lanes: 1,
+    async lane(pool) {
+      const job = await createJob(pool, 2000, { kind: "loop", name: "do" });
+      const command = sender(job, "commands", true);
+      await until("2,000 steps", async () => (await sleep(1000), (await act(job, "status")).steps === 2000), 900_000);
+      await command();
+      return async () => {
+        const { instance } = await act(job, "status");
+        await act(job, "sleep");
+        await sleep(2000 + 1000 * Math.random());
+        const start = performance.now();
+        await command();
+        const latency = performance.now() - start;
+        if ((await act(job, "status")).instance === instance) throw new Error("the actor did not sleep");
+        return latency;
+      };
+    },
+  },
 ];
 
-async function round(engine, host, operations, seconds, { weight = 1 }) {
+async function round(engine, host, operations, seconds, { weight = 1, settleMs = 0 }) {
   const latencies = [];
   const [cpuBefore, engineBefore] = [host.cpuMs(), engine.cpuMs()];
   const start = performance.now();
@@ -259,6 +318,7 @@ async function round(engine, host, operations, seconds, { weight = 1 }) {
     }
   }));
   const [count, elapsed] = [latencies.length * weight, performance.now() - start];
+  if (settleMs) await sleep(settleMs);
   return {
     "ops/s": (count * 1000) / elapsed,
     "p50 ms": quantile(latencies, 0.5),
@@ -312,10 +372,10 @@ async function connect(engine, name) {
 // Where no rate is named, the engine sets it.
 const RATE_GOALS = {
   "action-x32": 2, "action-hot": 2, "durable-hot": 2, "durable-x8": 1.5, "sql-read-x500": 4, "sql-insert-x1000": 3,
-  "turn-sql-x8": 2, "turn-sql-hot": 4, call: 20, "call-x8": 50, "message-x4": 10,
+  "turn-sql-x8": 2, "turn-sql-hot": 4, call: 20, "call-x8": 50, "message-x4": 10, "queue-wait": 1.5, "workflow-steps": 2.5,
 };
 // These run too seldom for the JIT compiler to be paid off.
-const COLD = ["wake-sql-8m", "create"];
+const COLD = ["wake-sql-8m", "workflow-resume", "create"];
 
 /** The bound that this project aims for, as a ratio to the peer's figure. Where the aim is "no worse" it allows for noise:
  * the peer against itself has differed by a fifth. */
@@ -324,6 +384,7 @@ function goal(workload, figure) {
   if (figure === "host cpu us/op") return { atMost: COLD.includes(workload) ? 0.5 : 0.3 };
   if (figure === "rss KiB/actor") return { atMost: 0.1 };
   if (workload === "wake-sql-8m") return figure === "p50 ms" ? { atMost: 1 } : undefined;
+  if (workload === "workflow-resume") return figure === "p50 ms" ? { atMost: 0.5 } : undefined;
   if (figure === "ops/s") return { atLeast: RATE_GOALS[workload] ?? 0.8 };
 }
 

@@ -61,6 +61,19 @@ public interface Context {
     /** Like {@link #stateMap(String, Class)}, for values of a generic type. */
     <V> StateMap<V> stateMap(String name, TypeReference<V> type);
 
+    /**
+     * Declares a durable queue, which clients can send to. Declare it in the constructor.
+     *
+     * @throws IllegalArgumentException if the type cannot be stored, or the name is taken
+     */
+    <M> Queue<M> queue(String name, Class<M> type);
+
+    /** Like {@link #queue(String, Class)}, for messages of a generic type. */
+    <M> Queue<M> queue(String name, TypeReference<M> type);
+
+    /** Like {@link #queue(String, Class)}, with the key that typed senders use. A consumer must have its reply type. */
+    <M> Queue<M> queue(QueueKey<M, ?> key);
+
     /** Returns a proxy whose calls go, as events, to the connections that subscribe to them. It works from any thread. */
     <E> E broadcast(Class<E> events);
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id what retries or deletes it
  * @param kind what sort of work it was
- * @param action the method's name
+ * @param action the name of the method, or of the queue
  * @param arguments the call's arguments as plain lists, maps, text and numbers
  * @param attempts how many tries failed
  * @param failedAt when the last one did
@@ -30,6 +30,9 @@ public record DeadLetter(
         /** A message from another actor, whose action kept failing here. */
         RECEIVED_MESSAGE,
         /** A message of this actor's, which its receiver kept refusing or never confirmed. */
-        SENT_MESSAGE
+        SENT_MESSAGE,
+
+        /** A message of a {@link Queue}, whose consumer kept failing. A retry puts it at the queue's end. */
+        QUEUE_MESSAGE
     }
 }

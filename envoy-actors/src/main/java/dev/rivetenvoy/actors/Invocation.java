@@ -14,11 +14,20 @@ public interface Invocation {
         /** A schedule. */
         SCHEDULE,
         /** A message from {@link Context#send}. */
-        MESSAGE
+        MESSAGE,
+
+        /** A client that sends to a {@link Queue}. The method is {@link Queue#send}, and an exception refuses the message. */
+        QUEUE_SEND,
+
+        /** A queue's consumer, with a message or a list of them. The method is {@link Queue.Handler#handle}. */
+        QUEUE_MESSAGE
     }
 
     /** Returns what made the call. */
     Kind kind();
+
+    /** Returns the name of the method, or of the queue. */
+    String name();
 
     /** Returns the method, as its interface declares it. */
     Method method();
@@ -26,7 +35,7 @@ public interface Invocation {
     /** Returns the arguments. The list is unmodifiable. */
     List<@Nullable Object> arguments();
 
-    /** Returns the connection that made the call. A schedule has none. */
+    /** Returns the connection that made the call. A schedule and a queue's consumer have none. */
     Optional<Connection> caller();
 
     /** Returns the object whose method is called. */

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.rivetenvoy.actors.internal.contract.Contract;
 import dev.rivetenvoy.actors.internal.contract.Contracts;
 import dev.rivetenvoy.actors.internal.gateway.MessageLimits;
+import dev.rivetenvoy.actors.internal.gateway.QueueOutcomes;
 import dev.rivetenvoy.actors.internal.host.TypedActorType;
 import dev.rivetenvoy.actors.internal.host.TypedCallbacks;
 import dev.rivetenvoy.actors.internal.invoke.ActorInterfaces;
@@ -161,6 +162,7 @@ public final class TypedActor<T> {
      */
     public ActorType build() {
         Contracts contracts = new Contracts(mapper);
+        MessageLimits limits = new MessageLimits(maxIncomingBytes, maxOutgoingBytes);
         TypedActorType definition = new TypedActorType(
                 contracts,
                 new ActorInterfaces(contracts, actions, internal),
@@ -169,7 +171,8 @@ public final class TypedActor<T> {
                 List.copyOf(interceptors),
                 actionTimeout,
                 retryPolicy,
-                new MessageLimits(maxIncomingBytes, maxOutgoingBytes));
+                limits,
+                new QueueOutcomes(contracts.binder(), limits));
         ActorType type = ActorType.of(Contract.actorName(actions), context -> new TypedCallbacks(definition, context))
                 .sql(sqlMode);
         if (definition.interfaces().hasActorsOnlyActions()) {

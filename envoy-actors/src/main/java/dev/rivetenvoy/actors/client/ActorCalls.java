@@ -1,5 +1,7 @@
 package dev.rivetenvoy.actors.client;
 
+import dev.rivetenvoy.actors.QueueKey;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -21,4 +23,17 @@ public interface ActorCalls<T> {
 
     /** Like {@link #async}, for a call whose result is not wanted. */
     CompletableFuture<Void> runAsync(Consumer<T> call);
+
+    /** Sends a message to one of the actor's queues, and returns once it is stored. It is repeated as safely as a call. */
+    <M> void send(QueueKey<M, ?> queue, M message);
+
+    /**
+     * Like {@link #send}, but waits until the message has been handled, through the actor's sleep or crash too.
+     *
+     * @param timeout at most an hour
+     * @return the reply, which is null if there is none
+     * @throws ActorCallException with the consumer's user error, {@code queue.message_failed} if the message has become a
+     *     dead letter, or {@code queue.wait_timed_out} if it is still queued
+     */
+    <M, R> R sendAndWait(QueueKey<M, R> queue, M message, Duration timeout);
 }

@@ -34,6 +34,16 @@ public interface QueueReader<M> {
                 + queue.getClass().getName());
     }
 
+    /** Returns the queue's name. */
+    String name();
+
+    /**
+     * Returns when the oldest message was accepted, unless the queue is empty or paused.
+     *
+     * @throws IllegalStateException if the queue has a consumer
+     */
+    Optional<Instant> oldestAcceptedAt();
+
     /**
      * Removes the oldest message, if it was accepted no later than the deadline and the queue is not paused. Its sender goes
      * on waiting until {@link #complete}, {@link #reply} or {@link #refuse}.
@@ -54,10 +64,4 @@ public interface QueueReader<M> {
 
     /** Like {@link #complete}, but the sender gets the error. */
     void refuse(String replyTo, UserError error);
-
-    /**
-     * Adds a listener for the rest of this start. It runs inside each transaction that adds a message or ends a pause, after
-     * the change, and must not give up the turn. If it throws, the send fails.
-     */
-    void onArrival(Runnable listener);
 }

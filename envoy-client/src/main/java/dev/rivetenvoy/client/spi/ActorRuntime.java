@@ -2,6 +2,7 @@ package dev.rivetenvoy.client.spi;
 
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.Handle;
+import dev.rivetenvoy.client.Task;
 import dev.rivetenvoy.client.Work;
 import dev.rivetenvoy.client.http.WebSocket;
 import dev.rivetenvoy.client.storage.Kv;
@@ -60,6 +61,12 @@ public interface ActorRuntime {
      * its deadline, before it closes sockets.
      */
     Handle admitWork();
+
+    /**
+     * Queues the task for a turn when an orderly stop begins, or now if one has. The stop waits for open requests, so this
+     * is the time to answer those that could otherwise wait for long.
+     */
+    void postWhenStopping(Task task);
 
     /** Returns {@link KeySpace#ALL}, so that one put can span spaces. A page of it ends early once it holds 1 MiB. */
     Kv allKv();

@@ -133,6 +133,24 @@ public final class ErrorCodes {
     /** The actor's answer is over its limit. */
     public static final String MESSAGE_OUTGOING_TOO_LONG = "message.outgoing_too_long";
 
+    /** The queue holds as much as it may. */
+    public static final String QUEUE_FULL = "queue.full";
+
+    /** The message ran out of attempts, and is a dead letter. */
+    public static final String QUEUE_MESSAGE_FAILED = "queue.message_failed";
+
+    /** The message is too long to be stored. */
+    public static final String QUEUE_MESSAGE_TOO_LARGE = "queue.message_too_large";
+
+    /** The actor declares no such queue. */
+    public static final String QUEUE_NOT_FOUND = "queue.not_found";
+
+    /** The message was accepted, but its outcome is no longer kept. */
+    public static final String QUEUE_REPLY_EXPIRED = "queue.reply_expired";
+
+    /** The message was accepted, but had not been handled when its sender's wait ended. */
+    public static final String QUEUE_WAIT_TIMED_OUT = "queue.wait_timed_out";
+
     /** The body is not JSON of the expected type. */
     public static final String REQUEST_INVALID_JSON = "request.invalid_json";
 

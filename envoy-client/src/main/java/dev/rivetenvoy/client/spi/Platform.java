@@ -2,6 +2,7 @@ package dev.rivetenvoy.client.spi;
 
 import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.client.Handle;
+import java.security.SecureRandom;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.random.RandomGenerator;
@@ -14,6 +15,11 @@ public interface Platform extends Ticker {
     /** Returns a new generator, which is not thread-safe: the platform's if the settings have one. It is not for secrets. */
     static RandomGenerator newRandom(EnvoyConfig config) {
         return config.platform().map(Platform::newRandom).orElseGet(SplittableRandom::new);
+    }
+
+    /** Like {@link #newRandom(EnvoyConfig)}, for numbers that nobody must be able to guess. */
+    static RandomGenerator newSecureRandom(EnvoyConfig config) {
+        return config.platform().map(Platform::newRandom).orElseGet(SecureRandom::new);
     }
 
     /** Returns a new generator, which is not thread-safe. */

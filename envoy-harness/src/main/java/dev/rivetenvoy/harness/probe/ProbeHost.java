@@ -19,6 +19,7 @@ public final class ProbeHost {
                 .actor(TypedActor.builder(Account.class, AccountActor::new)
                         .sql(sql)
                         .build())
+                .actor(TypedActor.of(Inbox.class, InboxActor::new))
                 .build();
         try (EnvoyClient envoy = EnvoyClient.start(config)) {
             envoy.drainOnJvmExit();

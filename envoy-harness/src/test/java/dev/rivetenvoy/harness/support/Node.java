@@ -63,8 +63,13 @@ public final class Node {
         try (FileChannel lock = FileChannel.open(FOLDER.resolve("lock"), CREATE, WRITE)) {
             lock.lock();
             Path installed = FOLDER.resolve("installed");
-            for (String file :
-                    List.of("package.json", "peer/host.mjs", "peer/account.mjs", "peer/probe.mjs", "peer/room.mjs")) {
+            for (String file : List.of(
+                    "package.json",
+                    "peer/host.mjs",
+                    "peer/account.mjs",
+                    "peer/flows.mjs",
+                    "peer/probe.mjs",
+                    "peer/room.mjs")) {
                 Path source = Path.of("acceptance", file);
                 Path copy = FOLDER.resolve(source.getFileName());
                 if (!Files.exists(copy) || Files.mismatch(source, copy) >= 0) {

@@ -8,6 +8,7 @@ import dev.rivetenvoy.actors.internal.wire.CallAnswer;
 import dev.rivetenvoy.actors.internal.wire.CallRequest;
 import dev.rivetenvoy.actors.internal.wire.Encoding;
 import dev.rivetenvoy.actors.internal.wire.PeerProof;
+import dev.rivetenvoy.actors.internal.wire.QueueSend;
 import dev.rivetenvoy.client.spi.ActorRuntime;
 import dev.rivetenvoy.client.spi.EngineError;
 import dev.rivetenvoy.client.spi.EngineHttp;
@@ -131,7 +132,10 @@ final class ActionCall extends RetriedCall<CallAnswer> implements Passenger, Eng
                 answered(CallAnswer.read(response.body()).answer());
             } else if (officialRoute && response.status() / 100 == 2) {
                 caller.transports.targets.noteNotJava(address.name());
-                succeed(new CallAnswer(200, true, BareFrames.unwrapValue(response.body())));
+                succeed(
+                        invocation.queue().isPresent()
+                                ? CallAnswer.of(QueueSend.toResult(QueueSend.readBareAnswer(response.body())))
+                                : new CallAnswer(200, true, BareFrames.unwrapValue(response.body())));
             } else if (!officialRoute && lacksCallRoute(response)) {
                 fallBackToOfficialRoute();
             } else {
@@ -239,6 +243,11 @@ final class ActionCall extends RetriedCall<CallAnswer> implements Passenger, Eng
         Map<String, String> headers = http.gatewayHeaders(token);
         if (invocation.params() != null) {
             headers.put("x-rivet-conn-params", invocation.params());
+        }
+        Optional<String> queue = invocation.queue();
+        if (queue.isPresent()) {
+            byte[] body = QueueSend.fromArguments(invocation.arguments()).toBare(queue.get());
+            return post("/" + QueueSend.SEND + EngineHttp.encode(queue.get()), headers, body);
         }
         return post("/action/" + EngineHttp.encode(invocation.action()), headers, BareFrames.wrapValue(arguments));
     }

@@ -95,6 +95,11 @@ final class AddressedHandle<T> extends Calls<T> implements ActorHandle<T> {
         return prepare(method, arguments, trace, timeout).start().thenApply(answer -> answer::result);
     }
 
+    @Override
+    QueueSender queueSender(Map<String, String> trace) {
+        return new QueueSender(directory, address, idempotencyKey, trace);
+    }
+
     private ActionCall prepare(Signature method, List<?> arguments, Map<String, String> trace, Duration timeout) {
         Invocation invocation = new Invocation(
                 method.name(), arguments, directory.params(), idempotencyKey, method.isActorsOnly(), trace);

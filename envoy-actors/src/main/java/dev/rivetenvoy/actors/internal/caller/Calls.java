@@ -1,9 +1,14 @@
 package dev.rivetenvoy.actors.internal.caller;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JavaType;
+import dev.rivetenvoy.actors.QueueKey;
 import dev.rivetenvoy.actors.client.ActorCalls;
 import dev.rivetenvoy.actors.internal.contract.Contract;
 import dev.rivetenvoy.actors.internal.contract.Signature;
 import dev.rivetenvoy.actors.internal.value.InvalidValueException;
+import dev.rivetenvoy.actors.internal.wire.QueueSend;
 import dev.rivetenvoy.client.spi.EngineHttp;
 import dev.rivetenvoy.client.spi.ErrorCodes;
 import io.micrometer.observation.Observation;
@@ -42,20 +47,47 @@ abstract class Calls<T> implements ActorCalls<T> {
     abstract CompletableFuture<Supplier<@Nullable Object>> start(
             Signature method, List<?> arguments, Map<String, String> trace, Duration timeout);
 
+    abstract QueueSender queueSender(Map<String, String> trace);
+
+    @Override
+    public <M> void send(QueueKey<M, ?> queue, M message) {
+        Object body = bodyOf(queue, message);
+        traced(
+                QueueSend.SEND + queue.name(),
+                trace -> caller.outsideTurn(() -> {
+                    queueSender(trace).send(queue.name(), body);
+                    return queue;
+                }));
+    }
+
+    @Override
+    @SuppressWarnings("NullAway") // As with an action's result, the reply's type says whether it may be null.
+    public <M, R> R sendAndWait(QueueKey<M, R> queue, M message, Duration timeout) {
+        if (timeout.isNegative() || timeout.compareTo(QueueSend.MAX_TIMEOUT) > 0) {
+            throw new IllegalArgumentException("A wait for a reply must be from 0 to 1 hour, not " + timeout);
+        }
+        Object body = bodyOf(queue, message);
+        Object reply = traced(
+                QueueSend.SEND + queue.name(),
+                trace -> caller.outsideTurn(() -> queueSender(trace).sendAndWait(queue.name(), body, timeout)));
+        try {
+            return queue.replyType() == Void.class
+                    ? null
+                    : caller.contracts
+                            .read(reply, queue.replyType(), "The reply of queue " + queue.name())
+                            .orElse(null);
+        } catch (InvalidValueException unfit) {
+            throw Failures.of(ErrorCodes.CLIENT_INVALID_ANSWER, unfit.getMessage() + "; the message was handled", true);
+        }
+    }
+
     @Override
     public T proxy() {
         return directory.contract().proxy(directory.type(), (method, arguments) -> {
             List<?> trees = method.writeArguments(arguments);
-            Map<String, String> trace = new HashMap<>(2);
-            Observation observation = observe(method, trace);
-            try {
-                return read(method, caller.outsideTurn(() -> call(method, trees, trace, timeout())));
-            } catch (RuntimeException failure) {
-                observation.error(failure);
-                throw failure;
-            } finally {
-                observation.stop();
-            }
+            return traced(
+                    method.name(),
+                    trace -> read(method, caller.outsideTurn(() -> call(method, trees, trace, timeout()))));
         });
     }
 
@@ -86,7 +118,7 @@ abstract class Calls<T> implements ActorCalls<T> {
         Map<String, String> trace = new HashMap<>(2);
         CallFuture<@Nullable Object> result = new CallFuture<>(caller);
         caller.outsideTurn(() -> {
-            Observation observation = observe(method, trace);
+            Observation observation = observe(method.name(), trace);
             return start(method, trees, trace, timeout())
                     .whenComplete((answer, failure) -> http.offload(() -> {
                         Object value = null;
@@ -108,11 +140,30 @@ abstract class Calls<T> implements ActorCalls<T> {
         return result;
     }
 
+    private <M> @Nullable Object bodyOf(QueueKey<M, ?> queue, M message) {
+        JavaType type = caller.contracts.travelling(queue.messageType(), "A message of queue " + queue.name());
+        return caller.contracts.binder().toTree(requireNonNull(message, "A queue cannot hold null"), type);
+    }
+
+    /** Gives the call the headers that carry its trace on. */
+    private @Nullable Object traced(String action, Function<Map<String, String>, @Nullable Object> call) {
+        Map<String, String> trace = new HashMap<>(2);
+        Observation observation = observe(action, trace);
+        try {
+            return call.apply(trace);
+        } catch (RuntimeException failure) {
+            observation.error(failure);
+            throw failure;
+        } finally {
+            observation.stop();
+        }
+    }
+
     private Duration timeout() {
         return caller.limit(directory.timeout());
     }
 
-    private Observation observe(Signature method, Map<String, String> trace) {
+    private Observation observe(String action, Map<String, String> trace) {
         ObservationRegistry registry = http.config().observationRegistry();
         if (registry.isNoop()) {
             return Observation.NOOP;
@@ -121,9 +172,9 @@ abstract class Calls<T> implements ActorCalls<T> {
                 new SenderContext<>((carrier, name, value) -> trace.put(name, value), Kind.CLIENT);
         sender.setCarrier(trace);
         return Observation.createNotStarted("rivet.call", () -> sender, registry)
-                .contextualName(directory.name() + "." + method.name())
+                .contextualName(directory.name() + "." + action)
                 .lowCardinalityKeyValue("actor.name", directory.name())
-                .lowCardinalityKeyValue("action", method.name())
+                .lowCardinalityKeyValue("action", action)
                 .start();
     }
 

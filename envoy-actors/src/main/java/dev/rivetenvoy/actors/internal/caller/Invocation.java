@@ -1,7 +1,9 @@
 package dev.rivetenvoy.actors.internal.caller;
 
+import dev.rivetenvoy.actors.internal.wire.QueueSend;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,8 +25,13 @@ record Invocation(
         return action.startsWith("$");
     }
 
+    /** Returns the name of the queue, if this is a send to one. */
+    Optional<String> queue() {
+        return QueueSend.queueOf(action);
+    }
+
     /** Returns whether the call would lose its meaning on the official SDK's route. */
     boolean needsJavaHost() {
-        return idempotencyKey != null || actorsOnly || isReserved();
+        return idempotencyKey != null || actorsOnly || isReserved() || action.equals(QueueSend.AWAIT);
     }
 }

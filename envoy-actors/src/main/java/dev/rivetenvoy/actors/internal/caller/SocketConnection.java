@@ -117,6 +117,12 @@ final class SocketConnection<T> extends Calls<T> implements ActorConnection<T> {
         end(Failures.of(NoAnswerException.closed(false)), true);
     }
 
+    /** The socket has no frame for a send, so that travels as a handle's does. */
+    @Override
+    QueueSender queueSender(Map<String, String> trace) {
+        return new QueueSender(directory, address, null, trace);
+    }
+
     @Override
     Supplier<@Nullable Object> call(Signature method, List<?> arguments, Map<String, String> trace, Duration timeout) {
         return Failures.resultOf(new Call(method, arguments, timeout).run());

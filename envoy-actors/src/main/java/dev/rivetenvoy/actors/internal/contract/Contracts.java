@@ -1,8 +1,10 @@
 package dev.rivetenvoy.actors.internal.contract;
 
+import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.rivetenvoy.actors.Undefined;
 import dev.rivetenvoy.actors.internal.value.Binder;
+import java.lang.reflect.Type;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,6 +18,7 @@ public final class Contracts {
     private final StateCodec storage;
     private final Map<Class<?>, Contract> actions = new ConcurrentHashMap<>();
     private final Map<Class<?>, Contract> events = new ConcurrentHashMap<>();
+    private final Map<Type, JavaType> travelling = new ConcurrentHashMap<>();
 
     public Contracts(@Nullable Consumer<JsonMapper.Builder> configuration) {
         this.configuration = configuration;
@@ -43,6 +46,15 @@ public final class Contracts {
     public Contract events(Class<?> type) {
         Contract known = events.get(type);
         return known != null ? known : events.computeIfAbsent(type, this::checkEvents);
+    }
+
+    /** Returns the type, or throws IllegalArgumentException with the fix if its values would not come back equal. */
+    public JavaType travelling(Type type, String what) {
+        return travelling.computeIfAbsent(type, unknown -> {
+            JavaType resolved = binder.mapper().constructType(type);
+            TypeRules.checkTravels(binder.mapper(), resolved, what);
+            return resolved;
+        });
     }
 
     /** Reads a value whose type the caller names. Null and undefined are no value. */

@@ -74,6 +74,16 @@ public final class StoredForm {
         return new Decoded(value, List.copyOf(leftovers));
     }
 
+    /** Like {@link #decode}, for a value that is read once and then removed. A leftover would be lost, so it fails. */
+    public @Nullable Object decodeWhole(byte[] bytes, String what) {
+        Decoded decoded = decode(bytes, 0, bytes.length, what);
+        if (!decoded.leftovers().isEmpty()) {
+            throw new IllegalStateException(what + " has stored fields that its type lacks: " + decoded.leftovers()
+                    + "; declare each with @JsonAlias or @JsonIgnoreProperties");
+        }
+        return decoded.value();
+    }
+
     /** Returns a number that changes whenever the type's shape does. */
     public int shape() {
         return findings.shape();

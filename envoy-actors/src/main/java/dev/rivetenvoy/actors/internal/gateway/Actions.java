@@ -12,10 +12,12 @@ import dev.rivetenvoy.actors.internal.wire.CallAnswer;
 import dev.rivetenvoy.actors.internal.work.Delivery;
 import dev.rivetenvoy.actors.internal.work.DurableWork;
 import dev.rivetenvoy.client.ActorContext;
+import dev.rivetenvoy.client.Work;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What every route does for a client, whatever carries its calls. Used in a turn. */
@@ -96,7 +98,18 @@ public final class Actions {
             return CompletableFuture.completedFuture(call(name, arguments, caller, encoder));
         }
         Contract.Call call = bind(name, arguments, caller);
-        byte[] fingerprint = id.isUserKey() ? Fingerprints.of(call) : NO_FINGERPRINT;
+        return runOnce(name, id, () -> Fingerprints.of(call), () -> encoder.apply(invoke(call, caller)));
+    }
+
+    /** Runs the work as one transaction, unless a call with the same id has. See {@link #callOnce}. */
+    CompletableFuture<CallAnswer> runOnce(
+            String name, @Nullable CallId id, Supplier<byte[]> fingerprinter, Work<CallAnswer, Exception> action)
+            throws Exception {
+        if (id == null) {
+            refuseIfDestroying();
+            return CompletableFuture.completedFuture(turn.run(action));
+        }
+        byte[] fingerprint = id.isUserKey() ? fingerprinter.get() : NO_FINGERPRINT;
         OnceOnly once = onceOnly != null ? onceOnly : new OnceOnly(actor, turn);
         onceOnly = once;
         CompletableFuture<CallAnswer> earlier = once.earlierAnswer(id, fingerprint);
@@ -105,10 +118,7 @@ public final class Actions {
         }
         refuseIfDestroying();
         return CompletableFuture.completedFuture(once.run(
-                id,
-                fingerprint,
-                () -> encoder.apply(invoke(call, caller)),
-                failure -> errorResponse(failure, name).toAnswer(true)));
+                id, fingerprint, action, failure -> errorResponse(failure, name).toAnswer(true)));
     }
 
     /** Gives the answer once all that it may depend on is durable. */
@@ -116,6 +126,18 @@ public final class Actions {
         CompletableFuture<Boolean> released = new CompletableFuture<>();
         turn.hold(Output.signalling(released), answer.body().length);
         return released.thenApply(saved -> saved ? answer : ErrorResponse.OUTCOME_UNKNOWN.toAnswer(false));
+    }
+
+    /** Like {@link #untilSaved}, for an answer that is either there now or is durable when it comes. */
+    CompletableFuture<CallAnswer> afterSaves(CompletableFuture<CallAnswer> answer) {
+        CompletableFuture<Boolean> released = new CompletableFuture<>();
+        turn.hold(Output.signalling(released), 0);
+        return released.thenCompose(saved ->
+                saved ? answer : CompletableFuture.completedFuture(ErrorResponse.OUTCOME_UNKNOWN.toAnswer(false)));
+    }
+
+    QueueSends queues() {
+        return new QueueSends(actor, turn, work, this, new QueueOutcomes(binder, limits));
     }
 
     private Contract.Call bind(String name, List<?> arguments, Session caller) {

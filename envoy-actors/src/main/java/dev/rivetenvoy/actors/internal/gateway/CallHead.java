@@ -1,6 +1,7 @@
 package dev.rivetenvoy.actors.internal.gateway;
 
 import dev.rivetenvoy.actors.internal.wire.CallRequest;
+import dev.rivetenvoy.actors.internal.wire.QueueSend;
 import dev.rivetenvoy.client.http.RequestHead;
 import dev.rivetenvoy.client.spi.EngineHttp;
 import java.util.Collections;
@@ -26,12 +27,15 @@ record CallHead(
 
     @Override
     public String path() {
-        return "/action/" + EngineHttp.encode(call.action());
+        List<String> segments = segments();
+        return "/" + segments.get(0) + "/" + EngineHttp.encode(segments.get(1));
     }
 
     @Override
     public List<String> segments() {
-        return List.of("action", call.action());
+        return QueueSend.queueOf(call.action())
+                .map(queue -> List.of("queue", queue))
+                .orElseGet(() -> List.of("action", call.action()));
     }
 
     @Override

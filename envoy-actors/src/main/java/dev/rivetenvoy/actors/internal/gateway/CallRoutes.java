@@ -9,6 +9,7 @@ import dev.rivetenvoy.actors.internal.wire.CallAnswer;
 import dev.rivetenvoy.actors.internal.wire.CallRequest;
 import dev.rivetenvoy.actors.internal.wire.Frame;
 import dev.rivetenvoy.actors.internal.wire.PeerProof;
+import dev.rivetenvoy.actors.internal.wire.QueueSend;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.http.Request;
 import dev.rivetenvoy.client.http.RequestHead;
@@ -26,6 +27,7 @@ import io.micrometer.observation.transport.ReceiverContext;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -131,13 +133,26 @@ public final class CallRoutes {
             what = "onConnect";
             actions.connect(session);
             what = call.action();
-            answer = actions.callOnce(call.action(), arguments, session, id, result -> {});
+            answer = dispatch(call.action(), arguments, session, id);
         } catch (Exception | Error failure) {
             answer = CompletableFuture.completedFuture(
                     actions.errorResponse(failure, what).toAnswer(false));
         }
         actions.disconnect(session);
-        return answer.thenCompose(actions::untilSaved);
+        return call.action().equals(QueueSend.AWAIT)
+                ? actions.afterSaves(answer)
+                : answer.thenCompose(actions::untilSaved);
+    }
+
+    private CompletableFuture<CallAnswer> dispatch(
+            String action, List<?> arguments, Session session, @Nullable CallId id) throws Exception {
+        Optional<String> queue = QueueSend.queueOf(action);
+        if (queue.isPresent()) {
+            return actions.queues().acceptOnce(queue.get(), QueueSend.fromArguments(arguments), session, id);
+        }
+        return action.equals(QueueSend.AWAIT)
+                ? actions.queues().await(arguments)
+                : actions.callOnce(action, arguments, session, id, result -> {});
     }
 
     /** A proof that does not hold counts as none, so that ordinary actions go on working while secrets differ. */

@@ -40,7 +40,8 @@ record ErrorResponse(int status, Frame.Failure failure) {
                 return of(unsendable, binder, limits, onMasked);
             }
         } else if (thrown instanceof RefusedException refused) {
-            return readable(refused.status, refused);
+            Frame.Failure failure = Frame.Failure.of(refused.code(), String.valueOf(refused.getMessage()));
+            return new ErrorResponse(refused.status, failure.withMetadata(refused.metadata));
         } else if (thrown instanceof BadRequestException bad) {
             return readable(bad.status(), bad);
         } else if (thrown instanceof InvalidValueException invalid) {

@@ -16,7 +16,11 @@ final class Fingerprints {
     private Fingerprints() {}
 
     static byte[] of(Contract.Call call) {
-        return hash(List.of(call.method().name(), call.method().writeArguments(call.arguments())));
+        return of(call.method().name(), call.method().writeArguments(call.arguments()));
+    }
+
+    static byte[] of(String action, List<?> argumentTrees) {
+        return hash(List.of(action, argumentTrees));
     }
 
     private static byte[] hash(@Nullable Object tree) {

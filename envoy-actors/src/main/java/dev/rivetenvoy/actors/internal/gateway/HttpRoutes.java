@@ -7,6 +7,7 @@ import dev.rivetenvoy.actors.internal.invoke.RefusedException;
 import dev.rivetenvoy.actors.internal.turn.Turn;
 import dev.rivetenvoy.actors.internal.wire.CallAnswer;
 import dev.rivetenvoy.actors.internal.wire.Encoding;
+import dev.rivetenvoy.actors.internal.wire.QueueSend;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.http.Request;
 import dev.rivetenvoy.client.http.Response;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Serves HTTP requests, actions and raw ones, each as a session that lasts for the call. Used in a turn. */
 public final class HttpRoutes {
     private static final String ACTION = "/action/";
+    private static final String QUEUE = "/" + QueueSend.SEND;
     private static final Pattern RAW = Pattern.compile("(?s)/request([/?].*)?");
 
     private final ActorContext actor;
@@ -77,27 +79,21 @@ public final class HttpRoutes {
             if (target.startsWith(ACTION)) {
                 return action();
             }
+            if (target.startsWith(QUEUE)) {
+                return CompletableFuture.completedFuture(queue());
+            }
             if (RAW.matcher(target).matches()) {
                 return CompletableFuture.completedFuture(raw());
             }
             // Not actor.not_found, which would make the official client repeat the call sixty times.
-            throw new RefusedException(
-                    404,
-                    ErrorCodes.ACTOR_ROUTE_NOT_FOUND,
-                    target.startsWith("/queue/")
-                            ? "Java actors have no queues; call an action"
-                            : "The actor has no such route");
+            throw new RefusedException(404, ErrorCodes.ACTOR_ROUTE_NOT_FOUND, "The actor has no such route");
         }
 
         /** The response is not there yet if an earlier call with the same key is still running. */
         private CompletableFuture<Response> action() throws Exception {
-            if (!request.method().equals("POST")) {
-                throw new RefusedException(405, ErrorCodes.ACTOR_METHOD_NOT_ALLOWED, "An action is called with POST");
-            }
-            List<String> path = request.segments();
-            String name = String.join("/", path.subList(1, path.size()));
+            String name = postedName("An action is called with POST");
             List<?> arguments = encoding.readHttpArguments(limits.readBody(request, 0));
-            CallId id = request.header(CallId.KEY_HEADER).map(CallId::ofKey).orElse(null);
+            CallId id = id();
             connect();
             what = name;
             Function<@Nullable Object, byte[]> encoder = output -> limits.checkOutgoing(encoding.httpResult(output));
@@ -105,6 +101,27 @@ public final class HttpRoutes {
                     ? CompletableFuture.completedFuture(result(actions.call(name, arguments, session, encoder)))
                     : actions.callOnce(name, arguments, session, id, encoder::apply)
                             .thenApply(this::toHttp);
+        }
+
+        private Response queue() throws Exception {
+            String name = postedName("A message is sent with POST");
+            QueueSend send = QueueSend.read(encoding, limits.readBody(request, 0));
+            CallId id = id();
+            connect();
+            what = "A send to a queue";
+            return Response.later(actions.queues().serve(name, send, session, id, encoding));
+        }
+
+        private String postedName(String otherwise) {
+            if (!request.method().equals("POST")) {
+                throw new RefusedException(405, ErrorCodes.ACTOR_METHOD_NOT_ALLOWED, otherwise);
+            }
+            List<String> path = request.segments();
+            return String.join("/", path.subList(1, path.size()));
+        }
+
+        private @Nullable CallId id() {
+            return request.header(CallId.KEY_HEADER).map(CallId::ofKey).orElse(null);
         }
 
         private Response toHttp(CallAnswer answer) {

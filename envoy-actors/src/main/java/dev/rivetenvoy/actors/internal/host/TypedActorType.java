@@ -5,6 +5,7 @@ import dev.rivetenvoy.actors.RetryPolicy;
 import dev.rivetenvoy.actors.TypedActor;
 import dev.rivetenvoy.actors.internal.contract.Contracts;
 import dev.rivetenvoy.actors.internal.gateway.MessageLimits;
+import dev.rivetenvoy.actors.internal.gateway.QueueOutcomes;
 import dev.rivetenvoy.actors.internal.invoke.ActorInterfaces;
 import dev.rivetenvoy.actors.internal.state.Migrations;
 import java.time.Duration;
@@ -19,4 +20,5 @@ public record TypedActorType(
         List<Interceptor> interceptors,
         Duration actionTimeout,
         RetryPolicy retryPolicy,
-        MessageLimits limits) {}
+        MessageLimits limits,
+        QueueOutcomes queueOutcomes) {}

@@ -5,6 +5,8 @@ import dev.rivetenvoy.actors.CallingActor;
 import dev.rivetenvoy.actors.Connection;
 import dev.rivetenvoy.actors.Context;
 import dev.rivetenvoy.actors.DeadLetters;
+import dev.rivetenvoy.actors.Queue;
+import dev.rivetenvoy.actors.QueueKey;
 import dev.rivetenvoy.actors.Schedule;
 import dev.rivetenvoy.actors.Scheduler;
 import dev.rivetenvoy.actors.State;
@@ -68,7 +70,7 @@ final class TypedContext implements Context {
                 runtime,
                 turn,
                 invoker,
-                new DurableWork.Settings(type.interfaces(), codec, type.retryPolicy()),
+                new DurableWork.Settings(type.interfaces(), type.contracts(), type.retryPolicy(), type.queueOutcomes()),
                 (receiver, action, arguments) ->
                         actors().callByKey(receiver.name(), receiver.key(), action, arguments));
     }
@@ -125,6 +127,21 @@ final class TypedContext implements Context {
     @Override
     public <V> StateMap<V> stateMap(String name, TypeReference<V> type) {
         return fields.map(name, type.getType());
+    }
+
+    @Override
+    public <M> Queue<M> queue(String name, Class<M> type) {
+        return work.queues().declare(name, type, null);
+    }
+
+    @Override
+    public <M> Queue<M> queue(String name, TypeReference<M> type) {
+        return work.queues().declare(name, type.getType(), null);
+    }
+
+    @Override
+    public <M> Queue<M> queue(QueueKey<M, ?> key) {
+        return work.queues().declare(key.name(), key.messageType(), key.replyType());
     }
 
     @Override

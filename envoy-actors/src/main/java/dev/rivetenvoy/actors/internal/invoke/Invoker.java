@@ -9,6 +9,7 @@ import dev.rivetenvoy.actors.Context;
 import dev.rivetenvoy.actors.Interceptor;
 import dev.rivetenvoy.actors.TypedActor;
 import dev.rivetenvoy.actors.internal.contract.Contract;
+import dev.rivetenvoy.actors.internal.contract.Signature;
 import dev.rivetenvoy.actors.internal.turn.Turn;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.Task;
@@ -65,7 +66,17 @@ public final class Invoker {
 
     /** Calls a method through the interceptors. The caller supplies the transaction, and may add to it. */
     public @Nullable Object call(Contract.Call call, Origin origin) throws Exception {
-        return proceed(call, origin, 0);
+        Signature method = call.method();
+        Object target = instance();
+        @Nullable Object[] arguments = call.arguments();
+        return call(
+                new Callee(method.name(), method.method(), target, arguments, () -> method.invoke(target, arguments)),
+                origin);
+    }
+
+    /** Like {@link #call(Contract.Call, Origin)}, for code that is no method of the actor's interfaces. */
+    public @Nullable Object call(Callee callee, Origin origin) throws Exception {
+        return proceed(callee, origin, 0);
     }
 
     /** Calls a hook under the timeout. The caller supplies the transaction, and may add to it. */
@@ -155,12 +166,12 @@ public final class Invoker {
     }
 
     @Nullable
-    Object proceed(Contract.Call call, Origin origin, int next) throws Exception {
+    Object proceed(Callee callee, Origin origin, int next) throws Exception {
         if (next < interceptors.size()) {
-            return interceptors.get(next).intercept(new MethodCall(this, call, origin, next + 1));
+            return interceptors.get(next).intercept(new MethodCall(this, callee, origin, next + 1));
         }
         // Undone here, since an interceptor may catch the exception.
-        return turn.undoOnFailure(() -> call.method().invoke(instance(), call.arguments()));
+        return turn.undoOnFailure(callee.code());
     }
 
     Object instance() {

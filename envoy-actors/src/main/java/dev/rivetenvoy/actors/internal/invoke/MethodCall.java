@@ -3,7 +3,6 @@ package dev.rivetenvoy.actors.internal.invoke;
 import dev.rivetenvoy.actors.Connection;
 import dev.rivetenvoy.actors.Context;
 import dev.rivetenvoy.actors.Invocation;
-import dev.rivetenvoy.actors.internal.contract.Contract;
 import io.micrometer.observation.transport.Kind;
 import java.lang.reflect.Method;
 import java.util.Arrays;
@@ -17,20 +16,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param next the index of the interceptor that {@link #proceed} goes to
  */
-record MethodCall(Invoker invoker, Contract.Call call, Origin origin, int next) implements Invocation {
+record MethodCall(Invoker invoker, Callee callee, Origin origin, int next) implements Invocation {
     @Override
     public Kind kind() {
         return origin.kind();
     }
 
     @Override
+    public String name() {
+        return callee.name();
+    }
+
+    @Override
     public Method method() {
-        return call.method().method();
+        return callee.method();
     }
 
     @Override
     public List<@Nullable Object> arguments() {
-        return Collections.unmodifiableList(Arrays.asList(call.arguments()));
+        return Collections.unmodifiableList(Arrays.asList(callee.arguments()));
     }
 
     @Override
@@ -40,7 +44,7 @@ record MethodCall(Invoker invoker, Contract.Call call, Origin origin, int next) 
 
     @Override
     public Object target() {
-        return invoker.instance();
+        return callee.target();
     }
 
     @Override
@@ -50,11 +54,11 @@ record MethodCall(Invoker invoker, Contract.Call call, Origin origin, int next) 
 
     @Override
     public @Nullable Object proceed() throws Exception {
-        return invoker.proceed(call, origin, next);
+        return invoker.proceed(callee, origin, next);
     }
 
     @Override
     public String toString() {
-        return "Invocation[" + call.method().name() + "]";
+        return "Invocation[" + callee.name() + "]";
     }
 }

@@ -72,7 +72,7 @@ final class Timeouts implements Interceptor {
     @Override
     public @Nullable Object intercept(Invocation invocation) throws Exception {
         Origin origin = ((MethodCall) invocation).origin();
-        Running call = begin(invocation.method().getName(), origin.caller(), origin.workId());
+        Running call = begin(invocation.name(), origin.caller(), origin.workId());
         call.callingActor = origin.callingActor();
         return finish(call, invocation::proceed);
     }

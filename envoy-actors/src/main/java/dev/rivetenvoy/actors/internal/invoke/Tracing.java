@@ -12,7 +12,11 @@ import org.jspecify.annotations.Nullable;
 record Tracing(ActorContext actor, ObservationRegistry observations) implements Interceptor {
     @Override
     public @Nullable Object intercept(Invocation invocation) throws Exception {
-        String action = invocation.method().getName();
+        String action = switch (invocation.kind()) {
+            case QUEUE_SEND -> "queue/" + invocation.name();
+            case QUEUE_MESSAGE -> "consumer/" + invocation.name();
+            default -> invocation.name();
+        };
         return Observation.createNotStarted("rivet.action", observations)
                 .contextualName(actor.name() + "." + action)
                 .lowCardinalityKeyValue("actor.name", actor.name())

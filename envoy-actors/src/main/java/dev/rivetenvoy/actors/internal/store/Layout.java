@@ -40,6 +40,9 @@ public final class Layout {
     /** A value while a migration spreads it over a list or a map. */
     public static final StoreKey MIGRATING_VALUE = MIGRATION_PROGRESS.with((byte) 1);
 
+    /** Followed by a queue's name. */
+    public static final StoreKey QUEUE_HEADERS = singleton(0x0C);
+
     /** A state's value, or the header of its list or map. These and the keys before them are read at each start. */
     public static final StoreKey FIELDS = prefix(0x02);
 
@@ -53,6 +56,8 @@ public final class Layout {
     public static final StoreKey SENDER_MARKS = prefix(0x0A);
     public static final StoreKey DEAD_LETTERS = prefix(0x0B);
     public static final StoreKey RECEIPTS = prefix(0x0C);
+    public static final StoreKey QUEUE_MESSAGES = prefix(0x0D);
+    public static final StoreKey QUEUE_OUTCOMES = prefix(0x0E);
 
     static final KeyRange READ_AT_START = new KeyRange(SPACE, ITEMS);
 

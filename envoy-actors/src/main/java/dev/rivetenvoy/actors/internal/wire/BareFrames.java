@@ -109,11 +109,11 @@ public final class BareFrames {
         }
     }
 
-    private static BareWriter value(BareWriter out, @Nullable Object tree) {
+    static BareWriter value(BareWriter out, @Nullable Object tree) {
         return out.data(CborWriter.write(tree));
     }
 
-    private static @Nullable Object value(BareReader in) {
+    static @Nullable Object value(BareReader in) {
         return CborReader.read(ByteBuffer.wrap(in.data()), true);
     }
 

@@ -100,12 +100,13 @@ public enum Encoding {
         return this == JSON ? WebSocketMessage.ofUtf8(bytes) : WebSocketMessage.ofBytes(bytes);
     }
 
-    private @Nullable Object parse(byte[] bytes) {
+    @Nullable
+    Object parse(byte[] bytes) {
         // The client reads tags in CBOR, but does not write them.
         return this == JSON ? JsonTrees.read(bytes, true) : CborReader.read(ByteBuffer.wrap(bytes), false);
     }
 
-    private byte[] print(Object tree) {
+    byte[] print(Object tree) {
         return this == JSON ? JsonTrees.write(tree, true) : CborWriter.write(tree);
     }
 
@@ -120,7 +121,7 @@ public enum Encoding {
         return fields;
     }
 
-    private static Map<?, ?> object(@Nullable Object tree, String what) {
+    static Map<?, ?> object(@Nullable Object tree, String what) {
         if (tree instanceof Map<?, ?> map) {
             return map;
         }

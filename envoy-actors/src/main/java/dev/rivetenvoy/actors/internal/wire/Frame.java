@@ -29,6 +29,10 @@ public sealed interface Frame {
             return new Failure(group, code, message, metadata, id);
         }
 
+        public Failure withMetadata(@Nullable Object tree) {
+            return new Failure(group, code, message, tree, actionId);
+        }
+
         public String fullCode() {
             return group + "." + code;
         }

@@ -2,9 +2,12 @@ package dev.rivetenvoy.actors.internal.work;
 
 import dev.rivetenvoy.actors.DeadLetters;
 import dev.rivetenvoy.actors.RetryPolicy;
-import dev.rivetenvoy.actors.internal.contract.StateCodec;
+import dev.rivetenvoy.actors.internal.contract.Contracts;
 import dev.rivetenvoy.actors.internal.invoke.ActorInterfaces;
 import dev.rivetenvoy.actors.internal.invoke.Invoker;
+import dev.rivetenvoy.actors.internal.queue.DeclaredQueue;
+import dev.rivetenvoy.actors.internal.queue.OutcomeWriter;
+import dev.rivetenvoy.actors.internal.queue.Queues;
 import dev.rivetenvoy.actors.internal.turn.Turn;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.spi.ActorRuntime;
@@ -26,7 +29,8 @@ public final class DurableWork {
     private static final Duration UNUSABLE_WAIT = Duration.ofMinutes(10);
 
     /** What the actors of one type share. */
-    public record Settings(ActorInterfaces interfaces, StateCodec codec, RetryPolicy retryPolicy) {}
+    public record Settings(
+            ActorInterfaces interfaces, Contracts contracts, RetryPolicy retryPolicy, OutcomeWriter outcomes) {}
 
     private final ActorRuntime runtime;
     private final ActorContext actor;
@@ -38,6 +42,7 @@ public final class DurableWork {
     private volatile @Nullable WorkRunner runner;
     private @Nullable Outbox outbox;
     private @Nullable Inbox inbox;
+    private @Nullable Queues queues;
 
     public DurableWork(ActorRuntime runtime, Turn turn, Invoker invoker, Settings settings, Courier courier) {
         this.runtime = runtime;
@@ -54,7 +59,7 @@ public final class DurableWork {
     }
 
     public Schedules schedules() {
-        return new Schedules(actor, turn.data(), runner().index, settings.codec);
+        return new Schedules(actor, turn.data(), runner().index, settings.contracts.storage());
     }
 
     public DeadLetters deadLetters() {
@@ -78,6 +83,24 @@ public final class DurableWork {
             inbox = new Inbox(runtime, turn, runner().index, retries(), invoker, settings.interfaces, this::isEnding);
         }
         return inbox;
+    }
+
+    public Queues queues() {
+        turn.data().requireTurn();
+        if (queues == null) {
+            queues = new Queues(
+                    runtime,
+                    turn,
+                    invoker,
+                    settings.contracts,
+                    settings.outcomes,
+                    queue -> queueRuns().reschedule(queue));
+        }
+        return queues;
+    }
+
+    public Optional<DeclaredQueue<?>> findQueue(String name) {
+        return queues == null ? Optional.empty() : queues.find(name);
     }
 
     /** Takes up what the last start left. */
@@ -138,7 +161,7 @@ public final class DurableWork {
                         retries(),
                         invoker,
                         settings.interfaces,
-                        settings.codec,
+                        settings.contracts.storage(),
                         this::keepForLater);
             case Outbox.LANE_KIND -> new Deliveries(actor, turn, runner(), outbox(), retries(), courier);
             case Outbox.DELAYED_KIND ->
@@ -147,6 +170,8 @@ public final class DurableWork {
                     return false;
                 };
             case Inbox.RETRIED_KIND -> inbox()::beginRetried;
+            case QueueRuns.KIND -> queueRuns()::begin;
+            case QueueRuns.RETRIED_KIND -> queueRuns()::beginRetried;
             default ->
                 (item, claim) -> {
                     keepForLater(item, "This release knows no work of the kind " + name);
@@ -174,6 +199,11 @@ public final class DurableWork {
             runner = made;
         }
         return made;
+    }
+
+    private QueueRuns queueRuns() {
+        return new QueueRuns(
+                actor, turn, runner().index, retries(), settings.contracts.storage(), this::keepForLater, queues());
     }
 
     private Retries retries() {

@@ -16,7 +16,6 @@ import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.spi.Platform;
 import dev.rivetenvoy.protocol.BareReader;
 import dev.rivetenvoy.protocol.BareWriter;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -201,11 +200,7 @@ public final class Outbox {
     /** Whoever knows the name could make a receiver skip this actor's messages, so it must not be guessable. */
     private String drawSender() {
         byte[] name = new byte[16];
-        actor.config()
-                .platform()
-                .map(Platform::newRandom)
-                .orElseGet(SecureRandom::new)
-                .nextBytes(name);
+        Platform.newSecureRandom(actor.config()).nextBytes(name);
         return HexFormat.of().formatHex(name);
     }
 

@@ -41,6 +41,11 @@ final class Retries {
         this.deadLetters = deadLetters;
     }
 
+    /** Returns the same rule with another policy. */
+    Retries under(RetryPolicy other) {
+        return new Retries(actor, turn, invoker, other, deadLetters);
+    }
+
     /** Makes the attempt. It throws only if the outcome could not be recorded, and the work is then still due. */
     void attempt(Attempt attempt, Task work) {
         Cell stuck = turn.data().get(Layout.STUCK_WORK);
@@ -64,10 +69,10 @@ final class Retries {
         // A stop may be what made it fail, so that uses up no attempt.
         boolean counts = actor.holdsTurn() && (failure instanceof UserError || !actor.isStopping());
         int failures = attempt.earlierFailures() + 1;
-        if (!counts || !turn.run(attempt::isPending)) {
+        if (!counts || !turn.run(attempt::isPending) || turn.run(attempt::divide)) {
             invoker.log(failure, attempt.description());
         } else if (failure instanceof UserError answer) {
-            turn.runStep(attempt::finish);
+            turn.runStep(() -> attempt.finishAfter(answer));
             LOG.info("{}: {} ended with the user error {}", actor, attempt.description(), answer.code());
         } else if (failures < policy.attempts()) {
             Duration wait = waitAfter(failures);
@@ -89,7 +94,7 @@ final class Retries {
     void giveUp(Attempt attempt, Throwable failure) {
         StoredDeadLetters.Remains remains = turn.run(attempt::remains);
         Supplier<DeadLetter> bury = () -> {
-            attempt.finish();
+            attempt.finishAfter(failure);
             return deadLetters.add(remains, attempt.earlierFailures() + 1, failure);
         };
         try {

@@ -5,7 +5,6 @@ import dev.rivetenvoy.actors.Invocation;
 import dev.rivetenvoy.actors.internal.contract.Contract;
 import dev.rivetenvoy.actors.internal.contract.Signature;
 import dev.rivetenvoy.actors.internal.contract.StateCodec;
-import dev.rivetenvoy.actors.internal.contract.StoredForm.Decoded;
 import dev.rivetenvoy.actors.internal.invoke.ActorInterfaces;
 import dev.rivetenvoy.actors.internal.invoke.Invoker;
 import dev.rivetenvoy.actors.internal.invoke.Origin;
@@ -74,13 +73,8 @@ final class ScheduleRuns implements WorkKind {
         Arrays.fill(values, Optional.empty());
         for (int i = 0; i < count; i++) {
             String what = "Argument " + (i + 1) + " of " + stored.action();
-            byte[] bytes = stored.arguments().get(i);
-            Decoded argument = codec.argumentForm(method.parameters().get(i)).decode(bytes, 0, bytes.length, what);
-            if (!argument.leftovers().isEmpty()) {
-                throw new IllegalStateException(what + " has stored fields that its type lacks: " + argument.leftovers()
-                        + "; declare each with @JsonAlias or @JsonIgnoreProperties");
-            }
-            values[i] = argument.value();
+            values[i] = codec.argumentForm(method.parameters().get(i))
+                    .decodeWhole(stored.arguments().get(i), what);
         }
         return new Contract.Call(method, values);
     }

@@ -90,6 +90,15 @@ final class ActorTasks {
         return timer;
     }
 
+    /** A stop begins by ending the timers, so this is one that runs its task when it is ended. */
+    void postWhenStopping(Task task) {
+        Pending watch = new Pending(Kind.TIMER_IN_TURN);
+        watch.cancelWith(() -> mailbox.enqueue(() -> runAndLog(task, "A task for the stop failed")));
+        if (!add(watch)) {
+            watch.end();
+        }
+    }
+
     Handle every(Duration period, Task task) {
         Pending timer = new Pending(Kind.TIMER_IN_TURN);
         if (add(timer)) {

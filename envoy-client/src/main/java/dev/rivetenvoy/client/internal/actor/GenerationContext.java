@@ -207,6 +207,11 @@ final class GenerationContext implements ActorContext, ActorRuntime {
     }
 
     @Override
+    public void postWhenStopping(Task task) {
+        tasks.postWhenStopping(task);
+    }
+
+    @Override
     public Handle after(Duration delay, Task task) {
         return tasks.after(requireNonNull(delay, "delay"), task);
     }
