@@ -22,7 +22,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Random SQL, with sleeps, cuts and kills, against local SQL, remote SQL, an actor that changes between them, and a plain file. */
+/**
+ * Random SQL, with sleeps, cuts, and kills that move the actor to another host. A plain file is compared with local SQL, remote
+ * SQL, an actor that changes between them, and one whose cache is too small. The properties {@code seed} and {@code steps}
+ * vary it.
+ */
 class SqlDifferentialTest {
     private static final String SCHEMA =
             "CREATE TABLE t (id INTEGER PRIMARY KEY, n INTEGER UNIQUE, body TEXT); CREATE TABLE done (step INTEGER PRIMARY KEY)";
@@ -95,8 +99,9 @@ class SqlDifferentialTest {
                 Hosted remote = new Hosted(Engines.v3(), SqlMode.REMOTE);
                 Hosted mixed = new Hosted(
                         Engines.v3(), () -> SqlMode.values()[starts.getAndIncrement() % 3], settings -> settings);
+                Hosted cramped = new Hosted(Engines.v3(), () -> SqlMode.LOCAL, settings -> settings.sqlCacheBytes(200_000));
                 java.sql.Connection plain = DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("plain.db"))) {
-            List<Hosted> hosts = List.of(local, remote, mixed);
+            List<Hosted> hosts = List.of(local, remote, mixed, cramped);
             plain.setAutoCommit(false);
             apply(plain, List.of(SCHEMA));
             hosts.forEach(host -> host.sql().script(SCHEMA));

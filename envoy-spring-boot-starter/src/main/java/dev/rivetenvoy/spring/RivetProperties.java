@@ -31,8 +31,8 @@ import org.springframework.util.unit.DataSize;
  * @param maxSockets Most WebSockets of the host.
  * @param maxThreads Most threads in actor code.
  * @param maxBufferedSize Most that is buffered from and for clients.
- * @param sqlFolder Folder under which envoy-sqlite keeps its files.
- * @param sqlCacheSize Most disk that envoy-sqlite keeps for actors that are not running.
+ * @param sqlFolder Folder into which large sorts and commits of envoy-sqlite spill.
+ * @param sqlCacheSize Most heap that envoy-sqlite fills with cached pages.
  * @param localEngine The engine for development.
  */
 @ConfigurationProperties("rivet")
