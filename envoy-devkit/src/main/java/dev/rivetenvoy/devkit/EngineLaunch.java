@@ -27,11 +27,15 @@ record EngineLaunch(
 
     /** Writes the engine's configuration and returns the process to start. */
     ProcessBuilder prepare() throws IOException {
+        // On a busy machine engine 2 would put off most of its own work, so that creating an actor times out.
+        String noLoadShedding = version.startsWith("2.")
+                ? "\"runtime\": {\"worker_load_shedding_curve\": [[0, 1000], [1000, 999]]},"
+                : "";
         Path config = Files.writeString(
                 data.resolve("config.json"), """
-                {"topology": {"datacenter_label": 1, "datacenters": {"default": {
+                {%s "topology": {"datacenter_label": 1, "datacenters": {"default": {
                   "datacenter_label": 1, "is_leader": true, "public_url": "%s", "peer_url": "%s"}}}}
-                """.formatted(endpoint(), url(port + Ports.PEER_OFFSET)));
+                """.formatted(noLoadShedding, endpoint(), url(port + Ports.PEER_OFFSET)));
         ProcessBuilder builder = new ProcessBuilder(binary.toString(), "--config", config.toString())
                 .redirectErrorStream(true)
                 .redirectOutput(logFile().toFile());

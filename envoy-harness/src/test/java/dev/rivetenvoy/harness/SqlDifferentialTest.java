@@ -99,7 +99,8 @@ class SqlDifferentialTest {
                 Hosted remote = new Hosted(Engines.v3(), SqlMode.REMOTE);
                 Hosted mixed = new Hosted(
                         Engines.v3(), () -> SqlMode.values()[starts.getAndIncrement() % 3], settings -> settings);
-                Hosted cramped = new Hosted(Engines.v3(), () -> SqlMode.LOCAL, settings -> settings.sqlCacheBytes(200_000));
+                Hosted cramped =
+                        new Hosted(Engines.v3(), () -> SqlMode.LOCAL, settings -> settings.sqlCacheBytes(200_000));
                 java.sql.Connection plain = DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("plain.db"))) {
             List<Hosted> hosts = List.of(local, remote, mixed, cramped);
             plain.setAutoCommit(false);

@@ -59,7 +59,9 @@ class SqlInTurnsTest {
         @Override
         public List<Long> counts() {
             return List.of(
-                    photos.get(), number("SELECT count(*) FROM photos WHERE data = zeroblob(length(data))"), number("PRAGMA freelist_count"));
+                    photos.get(),
+                    number("SELECT count(*) FROM photos WHERE data = zeroblob(length(data))"),
+                    number("PRAGMA freelist_count"));
         }
 
         @Override
