@@ -78,11 +78,8 @@ class RepeatsTest {
 
     @Test
     @RivetTest(engine = LocalEngine.VERSION_2)
-    void onEngine2TooAndASocketStaysFast() {
-        Till fast = TransportsTest.warm(till, Way.SOCKET).proxy();
-        for (int i = 0; i < 2500; i++) {
-            assertThat(fast.total()).isZero();
-        }
+    void onEngine2TheNextStartGivesIt() {
+        TransportsTest.warm(till, Way.SOCKET);
         CompletableFuture<Long> sum = till.async(each -> each.add(5));
         until(() -> direct.total() == 5);
         host.sleep(host.actors().directory(Till.class).get("t").id());

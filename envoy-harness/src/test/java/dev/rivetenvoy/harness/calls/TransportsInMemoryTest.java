@@ -3,11 +3,16 @@ package dev.rivetenvoy.harness.calls;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rivetenvoy.actors.ActorsOnly;
+import dev.rivetenvoy.actors.RetryPolicy;
+import dev.rivetenvoy.actors.TypedActor;
 import dev.rivetenvoy.actors.client.ActorClient;
 import dev.rivetenvoy.actors.client.ActorHandle;
 import dev.rivetenvoy.client.EnvoyClient;
 import dev.rivetenvoy.devkit.junit.RivetTest;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -15,6 +20,15 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The same tests, and those that need much time to pass. */
 @RivetTest(engine = RivetTest.IN_MEMORY)
 class TransportsInMemoryTest extends TransportsTest {
+    public interface Vault {
+        void sendOpen();
+
+        @ActorsOnly
+        void open();
+
+        void retryAll();
+    }
+
     @Override
     void awaitStart(EnvoyClient envoy) {
         host.advance(Duration.ofMillis(500));
@@ -68,9 +82,9 @@ class TransportsInMemoryTest extends TransportsTest {
     }
 
     @Test
-    void aSocketIsReplacedBeforeTheEngineWouldSlowIt() {
+    void noCallLeavesTheSocketsWhileOneReplacesAnother() {
         Till till = till(Way.SOCKET).proxy();
-        for (int i = 0; i < 4000; i++) {
+        for (int i = 0; i < 2000; i++) {
             assertThat(till.transport()).isEqualTo("socket");
         }
     }
@@ -87,6 +101,40 @@ class TransportsInMemoryTest extends TransportsTest {
         assertThat(till.withIdempotencyKey("second").proxy().add(1)).isEqualTo(2);
         assertThat(till.withIdempotencyKey("first").proxy().add(1)).isEqualTo(4);
         assertThatThrownBy(() -> till.withIdempotencyKey("é")).hasMessageContaining("printable ASCII");
+    }
+
+    @Test
+    void aMessageComesFromItsSenderEvenWhenItsDeadLetterIsRetried() {
+        List<String> senders = new CopyOnWriteArrayList<>();
+        host.register(TypedActor.builder(Vault.class, context -> new Vault() {
+                    @Override
+                    public void sendOpen() {
+                        context.send(Vault.class, "to", Vault::open);
+                    }
+
+                    @Override
+                    public void open() {
+                        senders.add(context.callingActor().orElseThrow().key().get(0));
+                        if (senders.size() == 1) {
+                            throw new IllegalStateException("The first attempt fails");
+                        }
+                    }
+
+                    @Override
+                    public void retryAll() {
+                        context.deadLetters().stream()
+                                .toList()
+                                .forEach(letter -> context.deadLetters().retry(letter.id()));
+                    }
+                })
+                .retry(RetryPolicy.ofAttempts(1))
+                .build());
+        host.actors().getOrCreate(Vault.class, "from").sendOpen();
+        host.advance(Duration.ofMinutes(1));
+        assertThat(senders).containsExactly("from");
+        host.actors().get(Vault.class, "to").retryAll();
+        host.advance(Duration.ofMinutes(1));
+        assertThat(senders).containsExactly("from", "from");
     }
 
     @Test

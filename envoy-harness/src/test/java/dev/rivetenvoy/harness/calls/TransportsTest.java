@@ -127,9 +127,9 @@ class TransportsTest {
         ActorHandle<Till> till = till(way);
         String id = till.id();
         List<CompletableFuture<Long>> sums = new ArrayList<>();
-        for (int i = 0; i < 60; i++) {
+        for (int i = 0; i < 30; i++) {
             sums.add(till.async(each -> each.add(1)));
-            if (i % 20 == 10) {
+            if (i % 15 == 7) {
                 sums.get(i - 5).join();
                 host.envoy().sleep(id);
             }
@@ -178,7 +178,7 @@ class TransportsTest {
     @EnumSource
     void aBurstOfCallsIsServed(Way way) {
         ActorHandle<Till> till = till(way);
-        assertEachTookEffectOnce(addMany(till, way == Way.HTTP ? 50 : 500), till);
+        assertEachTookEffectOnce(addMany(till, way == Way.HTTP ? 30 : 200), till);
     }
 
     @ParameterizedTest

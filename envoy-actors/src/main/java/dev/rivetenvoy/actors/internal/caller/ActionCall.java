@@ -82,7 +82,9 @@ final class ActionCall extends RetriedCall<CallAnswer> implements Passenger, Eng
 
     @Override
     protected void attempt(boolean mayBlock) {
-        if (!tryInProcess()) {
+        if (mayHaveRun() && isTooOldToRepeat()) {
+            fail(NoAnswerException.timeout(CallRequest.REPEAT_WINDOW, true));
+        } else if (!tryInProcess()) {
             withToken(mayBlock, supplied -> {
                 token = supplied;
                 throughEngine();
@@ -324,12 +326,15 @@ final class ActionCall extends RetriedCall<CallAnswer> implements Passenger, Eng
         }
     }
 
+    /** The actor may have dropped its receipt by then. */
+    private boolean isTooOldToRepeat() {
+        return http.resources().nanos() - begunNanos >= CallRequest.REPEAT_WINDOW.toNanos();
+    }
+
     /** For an attempt that may have run. */
     private void repeatOrFail(RuntimeException failure) {
         noteMayHaveRun();
-        boolean safe = !officialRoute
-                && !invocation.isReserved()
-                && http.resources().nanos() - begunNanos < CallRequest.REPEAT_WINDOW.toNanos();
+        boolean safe = !officialRoute && !invocation.isReserved() && !isTooOldToRepeat();
         boolean useless = failure instanceof ActorCallException answer && Outcomes.isLongWait(answer.code());
         if (!safe || useless || repeats++ == MAX_REPEATS || !retry(Duration.ZERO)) {
             fail(failure);

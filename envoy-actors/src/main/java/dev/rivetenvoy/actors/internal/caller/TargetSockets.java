@@ -111,9 +111,6 @@ final class TargetSockets {
             retire();
             return null;
         }
-        if (current != null && now - current.openedNanos > MAX_AGE_NANOS) {
-            current.retire();
-        }
         if (message.length > MAX_CALL_BYTES) {
             return null;
         }
@@ -191,12 +188,14 @@ final class TargetSockets {
     /** Guarded by the lock of its {@link TargetSockets}. */
     private final class PooledSocket implements EngineTransport.SocketListener {
         final Map<Long, Ticket> unanswered = new LinkedHashMap<>();
-        final long openedNanos = http.resources().nanos();
         boolean ready;
 
         private final Supplier<String> target;
         private EngineTransport.@Nullable Socket socket;
-        private @Nullable Handle openLimit;
+
+        /** Ends the wait for the host to accept the socket, and then the socket's life. */
+        private @Nullable Handle timer;
+
         private int sent;
         private boolean retired;
         private boolean ended;
@@ -206,7 +205,7 @@ final class TargetSockets {
         }
 
         void connect() {
-            openLimit = http.resources().schedule(OPEN_NANOS, () -> closed(ErrorCodes.CLIENT_TIMEOUT));
+            timer = http.resources().schedule(OPEN_NANOS, () -> closed(ErrorCodes.CLIENT_TIMEOUT));
             Map<String, String> headers = http.gatewayHeaders(token);
             headers.put("sec-websocket-protocol", SocketConnection.protocols(http));
             socket = http.resources().transport().connect(target.get(), headers, this);
@@ -226,6 +225,12 @@ final class TargetSockets {
             }
         }
 
+        private void expire() {
+            synchronized (TargetSockets.this) {
+                retire();
+            }
+        }
+
         void retire() {
             retired = true;
             if (equals(current)) {
@@ -241,8 +246,8 @@ final class TargetSockets {
                     socket.close();
                 }
             }
-            if (openLimit != null) {
-                openLimit.close();
+            if (timer != null) {
+                timer.close();
             }
         }
 
@@ -256,8 +261,12 @@ final class TargetSockets {
                     if (ready) {
                         answer = CallAnswer.read(message);
                         ticket = unanswered.remove(answer.number());
-                    } else if (openLimit != null) {
-                        openLimit.close();
+                    } else if (timer != null) {
+                        timer.close();
+                        long tokenNanos = TimeUnit.MILLISECONDS.toNanos(
+                                tokenExpiresMillis - http.resources().millis());
+                        timer = http.resources()
+                                .schedule(Math.max(0, Math.min(MAX_AGE_NANOS, tokenNanos)), this::expire);
                         onActorId.accept(new String(message, UTF_8));
                         ready = true;
                     }

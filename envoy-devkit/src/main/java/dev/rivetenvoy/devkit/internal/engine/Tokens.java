@@ -2,6 +2,8 @@ package dev.rivetenvoy.devkit.internal.engine;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rivetenvoy.devkit.internal.world.World;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +20,9 @@ final class Tokens {
     }
 
     String issue(JsonNode grants, long expiresMs) {
-        String token = "scoped-" + issued.size();
+        // Shaped as the engine's JWT, from which a caller reads when it expires.
+        byte[] claims = ("{\"exp\":" + expiresMs / 1000 + "}").getBytes(StandardCharsets.UTF_8);
+        String token = "scoped." + Base64.getUrlEncoder().withoutPadding().encodeToString(claims) + "." + issued.size();
         issued.put(token, new Scoped(grants, expiresMs));
         return token;
     }
