@@ -23,6 +23,7 @@
     <module>envoy-actors</module>
     <module>envoy-sqlite</module>
     <module>envoy-devkit</module>
+    <module>envoy-workflows</module>
     <module>envoy-spring-boot-starter</module>
     <module>envoy-bom</module>
     <module>envoy-examples</module>

@@ -72,6 +72,11 @@
     </dependency>
     <dependency>
       <groupId>dev.rivetenvoy</groupId>
+      <artifactId>envoy-workflows</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.rivetenvoy</groupId>
       <artifactId>envoy-sqlite</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -33,6 +33,9 @@ public record DeadLetter(
         SENT_MESSAGE,
 
         /** A message of a {@link Queue}, whose consumer kept failing. A retry puts it at the queue's end. */
-        QUEUE_MESSAGE
+        QUEUE_MESSAGE,
+
+        /** A workflow's run that is paused. The action is the workflow, the argument is the run's id, and a retry resumes it. */
+        WORKFLOW
     }
 }

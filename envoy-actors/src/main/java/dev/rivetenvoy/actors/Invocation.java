@@ -20,13 +20,16 @@ public interface Invocation {
         QUEUE_SEND,
 
         /** A queue's consumer, with a message or a list of them. The method is {@link Queue.Handler#handle}. */
-        QUEUE_MESSAGE
+        QUEUE_MESSAGE,
+
+        /** An attempt at a workflow's step. It holds no turn, and the method is {@code Callable.call}. */
+        STEP
     }
 
     /** Returns what made the call. */
     Kind kind();
 
-    /** Returns the name of the method, or of the queue. */
+    /** Returns the name of the method, the queue or the step. */
     String name();
 
     /** Returns the method, as its interface declares it. */

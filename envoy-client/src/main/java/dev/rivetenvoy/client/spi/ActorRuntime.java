@@ -68,6 +68,14 @@ public interface ActorRuntime {
      */
     void postWhenStopping(Task task);
 
+    /**
+     * Runs a task beside the actor, with no turn. An orderly stop waits for it as it does for an open request, but it keeps
+     * nothing awake. Closing the handle interrupts it.
+     *
+     * @throws dev.rivetenvoy.client.EnvoyException {@code host.overloaded} if the host has no thread to spare
+     */
+    Handle startThread(Task task);
+
     /** Returns {@link KeySpace#ALL}, so that one put can span spaces. A page of it ends early once it holds 1 MiB. */
     Kv allKv();
 

@@ -4,6 +4,7 @@ import dev.rivetenvoy.actors.TypedActor;
 import dev.rivetenvoy.client.ActorType;
 import dev.rivetenvoy.client.EnvoyClient;
 import dev.rivetenvoy.client.EnvoyConfig;
+import java.time.Duration;
 
 /** Hosts the probe actors, with the public API and default settings. */
 public final class ProbeHost {
@@ -20,6 +21,9 @@ public final class ProbeHost {
                         .sql(sql)
                         .build())
                 .actor(TypedActor.of(Inbox.class, InboxActor::new))
+                .actor(TypedActor.builder(Job.class, JobActor::new)
+                        .sleepAfterIdle(Duration.ofSeconds(1))
+                        .build())
                 .build();
         try (EnvoyClient envoy = EnvoyClient.start(config)) {
             envoy.drainOnJvmExit();

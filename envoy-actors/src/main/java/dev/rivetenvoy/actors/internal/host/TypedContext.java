@@ -25,6 +25,7 @@ import dev.rivetenvoy.actors.internal.value.CborReader;
 import dev.rivetenvoy.actors.internal.wire.ActorKeys;
 import dev.rivetenvoy.actors.internal.work.DurableWork;
 import dev.rivetenvoy.actors.internal.work.Receiver;
+import dev.rivetenvoy.actors.spi.WorkflowHost;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.Task;
@@ -44,7 +45,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link Context} of one start of a typed actor. */
-final class TypedContext implements Context {
+final class TypedContext implements Context, WorkflowHost.Source {
     // These two run the actor's code, so they are made with the context that it is given.
     final Invoker invoker;
     final DurableWork work;
@@ -56,6 +57,7 @@ final class TypedContext implements Context {
     private final Sessions sessions;
     private final Fields fields;
     private @Nullable Set<ActorConnection<?>> outgoing;
+    private @Nullable WorkflowHost workflowHost;
 
     TypedContext(TypedActorType type, ActorRuntime runtime, Turn turn, Sessions sessions) {
         this.type = type;
@@ -255,6 +257,15 @@ final class TypedContext implements Context {
     @Override
     public <T extends @Nullable Object, E extends Exception> T inTurn(Work<T, E> inside) throws E {
         return turn.inTurn(inside);
+    }
+
+    @Override
+    public WorkflowHost workflowHost() {
+        turn.data().requireTurn();
+        if (workflowHost == null) {
+            workflowHost = new TypedWorkflowHost(this, runtime, type, turn, invoker, work);
+        }
+        return workflowHost;
     }
 
     @Override

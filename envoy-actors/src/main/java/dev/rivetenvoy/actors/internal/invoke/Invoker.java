@@ -7,6 +7,7 @@ import dev.rivetenvoy.actors.CallingActor;
 import dev.rivetenvoy.actors.Connection;
 import dev.rivetenvoy.actors.Context;
 import dev.rivetenvoy.actors.Interceptor;
+import dev.rivetenvoy.actors.Invocation;
 import dev.rivetenvoy.actors.TypedActor;
 import dev.rivetenvoy.actors.internal.contract.Contract;
 import dev.rivetenvoy.actors.internal.contract.Signature;
@@ -16,11 +17,13 @@ import dev.rivetenvoy.client.Task;
 import dev.rivetenvoy.client.Work;
 import dev.rivetenvoy.client.spi.ActorRuntime;
 import io.micrometer.observation.ObservationRegistry;
+import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,6 +32,7 @@ import org.slf4j.LoggerFactory;
 public final class Invoker {
     private static final Logger LOG = LoggerFactory.getLogger("dev.rivetenvoy.actors.Actor");
     private static final ActorHooks NO_HOOKS = new ActorHooks() {};
+    private static final Method STEP = Callable.class.getMethods()[0];
 
     /** A call of one of the actor's hooks. */
     public interface Hook {
@@ -40,6 +44,7 @@ public final class Invoker {
     private final Turn turn;
     private final Timeouts timeouts;
     private final List<Interceptor> interceptors;
+    private final int firstOfUser;
     private @Nullable Object instance;
     private ActorHooks hooks = NO_HOOKS;
 
@@ -54,6 +59,7 @@ public final class Invoker {
             all.add(new Tracing(actor, observations));
         }
         all.add(timeouts);
+        this.firstOfUser = all.size();
         all.addAll(ofUser);
         this.interceptors = List.copyOf(all);
     }
@@ -77,6 +83,21 @@ public final class Invoker {
     /** Like {@link #call(Contract.Call, Origin)}, for code that is no method of the actor's interfaces. */
     public @Nullable Object call(Callee callee, Origin origin) throws Exception {
         return proceed(callee, origin, 0);
+    }
+
+    /** With no turn: calls a workflow's step, which has a trace and a timeout of its own, through the other interceptors. */
+    public @Nullable Object callStep(String name, Callable<?> code) throws Exception {
+        Callee callee = new Callee(name, STEP, instance(), new Object[0], code::call);
+        return proceed(callee, new Origin(Invocation.Kind.STEP, null, null), firstOfUser);
+    }
+
+    /** Calls code under the timeout, and fails the caller's transaction if the code tries to commit a part of it. */
+    public <T> T callUnbroken(String name, Callable<T> code) throws Exception {
+        turn.beforeEarlyCommit(() -> {
+            throw new IllegalStateException(
+                    "The changes of " + name + " are saved with its result, so it cannot commit or give up the turn");
+        });
+        return timeouts.limit(name, null, null, code::call);
     }
 
     /** Calls a hook under the timeout. The caller supplies the transaction, and may add to it. */

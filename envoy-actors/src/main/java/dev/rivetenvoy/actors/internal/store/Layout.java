@@ -43,6 +43,8 @@ public final class Layout {
     /** Followed by a queue's name. */
     public static final StoreKey QUEUE_HEADERS = singleton(0x0C);
 
+    public static final StoreKey WORKFLOW_TOTALS = singleton(0x0D);
+
     /** A state's value, or the header of its list or map. These and the keys before them are read at each start. */
     public static final StoreKey FIELDS = prefix(0x02);
 
@@ -58,6 +60,9 @@ public final class Layout {
     public static final StoreKey RECEIPTS = prefix(0x0C);
     public static final StoreKey QUEUE_MESSAGES = prefix(0x0D);
     public static final StoreKey QUEUE_OUTCOMES = prefix(0x0E);
+
+    /** The module envoy-workflows lays out the keys under this one. */
+    public static final StoreKey WORKFLOWS = prefix(0x10);
 
     static final KeyRange READ_AT_START = new KeyRange(SPACE, ITEMS);
 

@@ -188,6 +188,15 @@ public final class Turn {
         }
     }
 
+    /** Like {@link #hold}, but with no turn it waits only for what has been committed, and so never for another's turn. */
+    public void holdBehindCommits(Output output) {
+        if (actor.holdsTurn()) {
+            hold(output, 0);
+        } else {
+            saves.addOutputs(List.of(output), 0);
+        }
+    }
+
     /** From any thread: waits until every change so far, a running turn's too, is durable or rolled back. */
     public void awaitAllChanges() {
         awaitRunningTurn();

@@ -1,5 +1,7 @@
 package dev.rivetenvoy.actors.internal.work;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rivetenvoy.actors.DeadLetters;
 import dev.rivetenvoy.actors.RetryPolicy;
 import dev.rivetenvoy.actors.internal.contract.Contracts;
@@ -9,6 +11,7 @@ import dev.rivetenvoy.actors.internal.queue.DeclaredQueue;
 import dev.rivetenvoy.actors.internal.queue.OutcomeWriter;
 import dev.rivetenvoy.actors.internal.queue.Queues;
 import dev.rivetenvoy.actors.internal.turn.Turn;
+import dev.rivetenvoy.actors.spi.WorkflowEngine;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.spi.ActorRuntime;
 import java.time.Duration;
@@ -43,6 +46,7 @@ public final class DurableWork {
     private @Nullable Outbox outbox;
     private @Nullable Inbox inbox;
     private @Nullable Queues queues;
+    private @Nullable WorkflowEngine workflows;
 
     public DurableWork(ActorRuntime runtime, Turn turn, Invoker invoker, Settings settings, Courier courier) {
         this.runtime = runtime;
@@ -101,6 +105,16 @@ public final class DurableWork {
 
     public Optional<DeclaredQueue<?>> findQueue(String name) {
         return queues == null ? Optional.empty() : queues.find(name);
+    }
+
+    /** Hands the runs that are due, and news of the queues' messages, to the engine of the actor's workflows. */
+    public void attach(WorkflowEngine engine) {
+        workflows = engine;
+        queues().onArrival(engine::messageArrived);
+    }
+
+    public WorkflowRuns workflowRuns() {
+        return new WorkflowRuns(turn, runner(), this::retries, storedDeadLetters(), requireNonNull(workflows));
     }
 
     /** Takes up what the last start left. */
@@ -172,11 +186,16 @@ public final class DurableWork {
             case Inbox.RETRIED_KIND -> inbox()::beginRetried;
             case QueueRuns.KIND -> queueRuns()::begin;
             case QueueRuns.RETRIED_KIND -> queueRuns()::beginRetried;
-            default ->
-                (item, claim) -> {
-                    keepForLater(item, "This release knows no work of the kind " + name);
-                    return false;
-                };
+            case WorkflowRuns.KIND, WorkflowRuns.RETRIED_KIND ->
+                workflows != null ? workflowRuns()::begin : keptForLater("The actor's constructor defines no workflow");
+            default -> keptForLater("This release knows no work of the kind " + name);
+        };
+    }
+
+    private WorkKind keptForLater(String reason) {
+        return (item, claim) -> {
+            keepForLater(item, reason);
+            return false;
         };
     }
 
@@ -214,7 +233,8 @@ public final class DurableWork {
         return new StoredDeadLetters(actor, turn.data(), runner().index);
     }
 
-    private boolean isEnding() {
+    /** Returns whether no more work may begin. */
+    public boolean isEnding() {
         return actor.isStopping() || destruction.isCertain();
     }
 }

@@ -75,7 +75,7 @@ final class Retries {
             turn.runStep(() -> attempt.finishAfter(answer));
             LOG.info("{}: {} ended with the user error {}", actor, attempt.description(), answer.code());
         } else if (failures < policy.attempts()) {
-            Duration wait = waitAfter(failures);
+            Duration wait = waitAfter(actor, policy, failures);
             turn.runStep(() -> attempt.postpone(actor.now().plus(wait).toEpochMilli(), failures));
             LOG.warn(
                     "{}: {} failed on attempt {} of {}, and is tried again in {} ms",
@@ -126,7 +126,7 @@ final class Retries {
                         .increment());
     }
 
-    private Duration waitAfter(int failures) {
+    static Duration waitAfter(ActorContext actor, RetryPolicy policy, int failures) {
         Backoff backoff = new Backoff(policy.firstWait(), policy.maxWait());
         return policy.jitter()
                 ? backoff.delay(failures - 1, Platform.newRandom(actor.config()))

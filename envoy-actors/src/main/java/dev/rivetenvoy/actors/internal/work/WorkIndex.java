@@ -71,10 +71,12 @@ final class WorkIndex {
     void add(WorkItem item) {
         StoreKey key = byTime(item.dueMs(), item.id());
         data.overwrite(key, item.encode(), item);
-        data.overwrite(
-                byId(item.id()),
-                ByteBuffer.allocate(Long.BYTES).putLong(item.dueMs()).array(),
-                null);
+        if (item.isFoundById()) {
+            data.overwrite(
+                    byId(item.id()),
+                    ByteBuffer.allocate(Long.BYTES).putLong(item.dueMs()).array(),
+                    null);
+        }
         remember(key, item.id());
         long wanted = Math.max(item.dueMs(), nowMs() + ALARM_LEAD_MS);
         if (wanted < alarmMs) {
@@ -86,8 +88,12 @@ final class WorkIndex {
 
     /** Removes an item that is in the index. */
     void remove(WorkItem item) {
-        data.delete(byTime(item.dueMs(), item.id()));
-        data.overwrite(byId(item.id()), null, null);
+        if (item.isFoundById()) {
+            data.delete(byTime(item.dueMs(), item.id()));
+            data.overwrite(byId(item.id()), null, null);
+        } else {
+            data.overwrite(byTime(item.dueMs(), item.id()), null, null);
+        }
     }
 
     void replace(WorkItem item, WorkItem successor) {

@@ -11,6 +11,9 @@ import java.time.Instant;
  * @param failures how many attempts have failed
  */
 record WorkItem(String id, long dueMs, String kind, int failures, byte[] payload) {
+    /** The kind of a workflow's run. A run keeps its own due time, so the index needs no key by id for it. */
+    static final String RUN_KIND = "run";
+
     /** The end of the year 9998. */
     static final long LATEST_MS = 253_370_764_799_999L;
 
@@ -30,6 +33,10 @@ record WorkItem(String id, long dueMs, String kind, int failures, byte[] payload
         }
         in.u8();
         return new WorkItem(in.str(), in.i64(), in.str(), (int) in.varint(), in.data());
+    }
+
+    boolean isFoundById() {
+        return !kind.equals(RUN_KIND);
     }
 
     byte[] encode() {

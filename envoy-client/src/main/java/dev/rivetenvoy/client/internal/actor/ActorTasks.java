@@ -116,12 +116,15 @@ final class ActorTasks {
         return timer;
     }
 
+    Handle startThread(Task task) {
+        refuseIfSaturated();
+        Interruptible work = new Interruptible(dispatcher);
+        startOutsideTurn(() -> runAndLog(() -> work.run(task), "A task beside the actor failed"));
+        return work::interrupt;
+    }
+
     Handle background(Task task) {
-        if (dispatcher.isSaturated()) {
-            counters.count(Counters.Kind.REFUSED_HOST_OVERLOADED);
-            throw new EnvoyException(
-                    ErrorCodes.HOST_OVERLOADED, "The host has no thread to spare for a background task");
-        }
+        refuseIfSaturated();
         Pending running = new Pending(Kind.BACKGROUND);
         Interruptible work = new Interruptible(dispatcher);
         running.cancelWith(work::interrupt);
@@ -244,6 +247,14 @@ final class ActorTasks {
         boolean removed = pending.remove(work);
         inBackground -= removed && work.kind == Kind.BACKGROUND ? 1 : 0;
         return removed;
+    }
+
+    private void refuseIfSaturated() {
+        if (dispatcher.isSaturated()) {
+            counters.count(Counters.Kind.REFUSED_HOST_OVERLOADED);
+            throw new EnvoyException(
+                    ErrorCodes.HOST_OVERLOADED, "The host has no thread to spare for a background task");
+        }
     }
 
     private void refuseOver(int count, String what) {

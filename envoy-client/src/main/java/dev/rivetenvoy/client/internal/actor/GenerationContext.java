@@ -207,6 +207,11 @@ final class GenerationContext implements ActorContext, ActorRuntime {
     }
 
     @Override
+    public Handle startThread(Task task) {
+        return tasks.startThread(task);
+    }
+
+    @Override
     public void postWhenStopping(Task task) {
         tasks.postWhenStopping(task);
     }

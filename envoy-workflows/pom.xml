@@ -1,0 +1,42 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.rivetenvoy</groupId>
+    <artifactId>envoy-parent</artifactId>
+    <version>0.2.0</version>
+  </parent>
+
+  <artifactId>envoy-workflows</artifactId>
+  <name>envoy-workflows</name>
+  <description>Durable workflows inside typed actors.</description>
+
+  <properties>
+    <module.name>dev.rivetenvoy.workflows</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.rivetenvoy</groupId>
+      <artifactId>envoy-actors</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.rivetenvoy</groupId>
+      <artifactId>envoy-protocol</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.rivetenvoy</groupId>
+      <artifactId>envoy-devkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
