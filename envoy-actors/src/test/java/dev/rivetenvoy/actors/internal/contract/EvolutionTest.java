@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.type.TypeFactory;
@@ -72,6 +73,29 @@ class EvolutionTest {
         record Gained(String owner, long credit, boolean open, List<String> tags, Optional<String> note, String city) {}
         assertThat(reread(new Owner("ann"), Gained.class))
                 .isEqualTo(whole(new Gained("ann", 0, false, List.of(), Optional.empty(), null)));
+    }
+
+    @Test
+    void aFieldCanBeWidenedOrMadeOptional() {
+        record Narrow(String owner, int balance) {}
+        record Wide(Optional<String> owner, long balance) {}
+        assertThat(reread(new Narrow("ann", 1), Wide.class)).isEqualTo(whole(new Wide(Optional.of("ann"), 1)));
+    }
+
+    sealed interface Term {}
+
+    record Sum(List<Term> terms, int cached) implements Term {}
+
+    sealed interface LaterTerm {}
+
+    @JsonTypeName("Sum")
+    record Total(List<LaterTerm> terms) implements LaterTerm {}
+
+    @Test
+    void aKindOfARecursiveTypeCanBeRenamed() {
+        byte[] bytes = codec.stateForm(Term.class, "s").encode(new Sum(List.of(new Sum(List.of(), 1)), 0));
+        assertThat(read(bytes, LaterTerm.class))
+                .isEqualTo(new Decoded(new Total(List.of(new Total(List.of()))), List.of("terms[0].cached")));
     }
 
     @Test
