@@ -113,14 +113,21 @@ final class Trees {
                     return true;
                 }
             }
+        } else if (tree instanceof Number || tree instanceof Boolean) {
+            // Asked first because a failed test for an interface is slow.
+            return false;
+        } else if (tree instanceof Map<?, ?> map) {
+            for (Map.Entry<?, ?> entry : map.entrySet()) {
+                if (hasBrokenText(entry.getKey()) || hasBrokenText(entry.getValue())) {
+                    return true;
+                }
+            }
         } else if (tree instanceof Collection<?> items) {
             for (Object item : items) {
                 if (hasBrokenText(item)) {
                     return true;
                 }
             }
-        } else if (tree instanceof Map<?, ?> map) {
-            return hasBrokenText(map.keySet()) || hasBrokenText(map.values());
         }
         return false;
     }
