@@ -94,7 +94,7 @@ class MigrationTest {
                                             Long.class,
                                             sum -> sum.movePointRight(2).longValueExact());
                             String[] names =
-                                    node.remove("owner").as(String.class).split(" ");
+                                    node.remove("owner").as(String.class).split(" ", 2);
                             node.field("name").field("first").set(names[0]);
                             node.field("name").field("last").set(names[1]);
                             node.field("address").rename("zip", "postcode");
@@ -213,7 +213,7 @@ class MigrationTest {
                         "Migration 2 failed in update(wallet): java.lang.ArithmeticException",
                         stored -> {
                             try {
-                                stored.update("wallet", node -> BigDecimal.ONE.divide(BigDecimal.ZERO));
+                                stored.update("wallet", node -> node.set(BigDecimal.ONE.divide(BigDecimal.ZERO)));
                             } catch (RuntimeException swallowed) {
                                 stored.remove("wallet");
                             }

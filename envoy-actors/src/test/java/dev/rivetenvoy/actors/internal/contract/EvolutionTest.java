@@ -27,6 +27,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What a stored value reads as once its type has changed. */
+// Only reflection uses the records' members, and two releases of a type share their names.
+@SuppressWarnings({"UnusedMethod", "EffectivelyPrivate", "SameNameButDifferent"})
 class EvolutionTest {
     record Account(String owner, long balance) {}
 
@@ -182,7 +184,7 @@ class EvolutionTest {
     void aGetterExcusesOnlyWhatAGetterStored() throws IOException {
         record Gained(List<Line> lines, int discount) {
             public long getTotal() {
-                return 250 - discount;
+                return 250L - discount;
             }
 
             public Line getFirst() {

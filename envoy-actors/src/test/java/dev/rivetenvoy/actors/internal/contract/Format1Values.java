@@ -86,6 +86,7 @@ public final class Format1Values {
 
     private Format1Values() {}
 
+    @SuppressWarnings("JavaUtilDate") // A schedule could hold one.
     public static List<Case> all() {
         ZonedDateTime berlin = ZonedDateTime.parse("2027-10-31T02:30:00.000000001+01:00[Europe/Berlin]");
         return List.of(

@@ -49,6 +49,8 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /** A value comes back equal from both encodings and from storage, or is refused. */
+// The types are awkward on purpose, and only reflection uses their members.
+@SuppressWarnings({"UnusedMethod", "EffectivelyPrivate", "DoNotCallSuggester", "JavaUtilDate", "NullableOptional"})
 class MappingTest {
     private final Contracts contracts = new Contracts(null);
     private final Binder binder = contracts.binder();
@@ -129,7 +131,7 @@ class MappingTest {
                         new Date(-20_000_000_000_001L),
                         Float.MIN_VALUE,
                         Float.MAX_VALUE,
-                        7.038531E-26f,
+                        Float.intBitsToFloat(0x15AE43FD),
                         Double.MAX_VALUE,
                         2e23,
                         0x1p60,
