@@ -3,8 +3,8 @@ package dev.rivetenvoy.actors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Wraps every action, schedule and message of an actor type, inside its turn and under its timeout. One object serves all
- * the actors of the type, on many threads.
+ * Wraps every action, schedule and message of an actor type, and its queues' sends and consumers, inside the turn and under
+ * the timeout. One object serves all the actors of the type, on many threads.
  */
 @FunctionalInterface
 public interface Interceptor {

@@ -7,6 +7,10 @@ import org.junit.jupiter.api.Nested;
 class InMemoryTest {
     @Nested
     @RivetTest(engine = RivetTest.IN_MEMORY)
+    class Queues extends QueuesTest {}
+
+    @Nested
+    @RivetTest(engine = RivetTest.IN_MEMORY)
     class Messages extends MessagesTest {}
 
     @Nested

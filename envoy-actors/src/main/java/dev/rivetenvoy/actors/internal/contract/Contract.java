@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JavaType;
 import dev.rivetenvoy.actors.ActorHooks;
 import dev.rivetenvoy.actors.ActorName;
+import dev.rivetenvoy.actors.QueueKey;
 import dev.rivetenvoy.actors.internal.value.Binder;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
@@ -70,6 +71,23 @@ public final class Contract {
         return Arrays.stream(actions.getClasses())
                 .filter(inner -> inner.isInterface() && inner.getSimpleName().equals("Events"))
                 .findFirst();
+    }
+
+    /** Returns the queue keys that are constants of an actor's interface, by name. */
+    static List<QueueKey<?, ?>> queuesOf(Class<?> actions) {
+        List<QueueKey<?, ?>> keys = new ArrayList<>();
+        for (java.lang.reflect.Field constant : actions.getFields()) {
+            if (constant.getType() == QueueKey.class) {
+                constant.setAccessible(true);
+                try {
+                    keys.add((QueueKey<?, ?>) constant.get(null));
+                } catch (IllegalAccessException closed) {
+                    throw new IllegalArgumentException(constant + " cannot be read", closed);
+                }
+            }
+        }
+        keys.sort(Comparator.comparing(QueueKey::name));
+        return keys;
     }
 
     public @Nullable Signature find(String name) {

@@ -14,6 +14,7 @@ import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import com.fasterxml.jackson.databind.ser.PropertyWriter;
 import com.fasterxml.jackson.databind.ser.std.BeanSerializerBase;
+import dev.rivetenvoy.actors.QueueKey;
 import dev.rivetenvoy.actors.internal.value.JsonTrees;
 import dev.rivetenvoy.actors.internal.value.Probe;
 import java.lang.invoke.MethodType;
@@ -80,6 +81,7 @@ public final class Declarations {
             "ActorKey",
             "Handle",
             "Connection",
+            "AbortSignal",
             "Accessor",
             "Client",
             "Promise",
@@ -102,7 +104,7 @@ public final class Declarations {
     public String write(List<Class<?>> actors) {
         StringBuilder client = new StringBuilder();
         for (Class<?> actor : actors) {
-            String actions = methods(actor.getSimpleName(), actor, contracts.actions(actor), true);
+            String actions = methods(actor.getSimpleName(), actor, contracts.actions(actor), true) + queues(actor);
             String events = Contract.eventsOf(actor)
                     .map(type -> methods(actor.getSimpleName() + "Events", type, contracts.events(type), false))
                     .orElse("{}");
@@ -132,6 +134,28 @@ public final class Declarations {
                 .append(body)
                 .append("}\n");
         return name;
+    }
+
+    /** Declares {@code send} for the actor's queues, if it has any, and returns what joins that to its actions. */
+    private String queues(Class<?> actor) {
+        StringBuilder body = new StringBuilder();
+        for (QueueKey<?, ?> queue : Contract.queuesOf(actor)) {
+            String what = "In " + actor.getSimpleName() + ", queue " + queue.name();
+            String send = "  send(name: " + literal(queue.name()) + ", body: "
+                    + type(contracts.travelling(queue.messageType(), what), Nullness.NONE);
+            String response = queue.replyType() == Void.class
+                    ? ""
+                    : "; response: " + type(contracts.travelling(queue.replyType(), what), Nullness.NONE);
+            body.append(send + ", options?: { wait?: false; signal?: AbortSignal }): Promise<void>;\n")
+                    .append(send + ", options: { wait: true; timeout?: number; signal?: AbortSignal }):\n")
+                    .append("    Promise<{ status: \"completed\"" + response + " } | { status: \"timedOut\" }>;\n");
+        }
+        if (body.isEmpty()) {
+            return "";
+        }
+        String name = unique(actor.getSimpleName() + "Queues");
+        out.append("\nexport interface " + name + " {\n" + body + "}\n");
+        return " & " + name;
     }
 
     private String parameters(Signature method, Map<Type, Nullness> variables) {

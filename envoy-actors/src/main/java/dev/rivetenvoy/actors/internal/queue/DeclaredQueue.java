@@ -54,7 +54,7 @@ public final class DeclaredQueue<M> implements Queue<M>, QueueReader<M> {
         ActorContext actor = services.actor();
         this.meters = actor.config()
                 .meterRegistry()
-                .map(registry -> new QueueMeters(registry, services.turn(), actor.name(), name))
+                .map(registry -> new QueueMeters(registry, services.turn(), actor, name))
                 .orElse(null);
     }
 

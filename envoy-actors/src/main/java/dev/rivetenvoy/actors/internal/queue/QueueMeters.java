@@ -1,6 +1,7 @@
 package dev.rivetenvoy.actors.internal.queue;
 
 import dev.rivetenvoy.actors.internal.turn.Turn;
+import dev.rivetenvoy.client.ActorContext;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -17,8 +18,8 @@ final class QueueMeters {
     private final Timer removed;
     private final Counter full;
 
-    QueueMeters(MeterRegistry registry, Turn turn, String actorName, String queue) {
-        Tags tags = Tags.of("actor.name", actorName, "queue", queue);
+    QueueMeters(MeterRegistry registry, Turn turn, ActorContext actor, String queue) {
+        Tags tags = Tags.of("pool", actor.config().pool(), "actor.name", actor.name(), "queue", queue);
         this.turn = turn;
         this.accepted = registry.summary("rivet.actor.queue.size", tags);
         this.removed = registry.timer("rivet.actor.queue.latency", tags);
