@@ -1,8 +1,7 @@
 package dev.rivetenvoy.harness.turns;
 
-import dev.rivetenvoy.actors.DeadLetter;
-
 import dev.rivetenvoy.actors.Context;
+import dev.rivetenvoy.actors.DeadLetter;
 import dev.rivetenvoy.actors.Queue;
 import dev.rivetenvoy.actors.QueueKey;
 import java.util.List;

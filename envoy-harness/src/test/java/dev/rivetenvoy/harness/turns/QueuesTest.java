@@ -1,7 +1,5 @@
 package dev.rivetenvoy.harness.turns;
 
-import io.micrometer.core.instrument.DistributionSummary;
-
 import static dev.rivetenvoy.harness.turns.Desk.TEXTS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -21,6 +19,7 @@ import dev.rivetenvoy.client.spi.ActorRuntime;
 import dev.rivetenvoy.devkit.junit.RivetTest;
 import dev.rivetenvoy.devkit.junit.TestHost;
 import dev.rivetenvoy.harness.turns.Workbench.Bench;
+import io.micrometer.core.instrument.DistributionSummary;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -376,9 +375,7 @@ class QueuesTest {
                 .map(batch -> String.join("", batch))
                 .containsExactly("abc", "def", "d", "e", "f", "ghi", "g", "h", "i", "jk", "l");
         assertThat(String.join("", bench.read(Desk::lines))).isEqualTo("abcdfgijkl");
-        assertThat(bench.read(Desk::deadLetters))
-                .map(DeadLetter::arguments)
-                .containsExactly(List.of("e"));
+        assertThat(bench.read(Desk::deadLetters)).map(DeadLetter::arguments).containsExactly(List.of("e"));
     }
 
     @Test
