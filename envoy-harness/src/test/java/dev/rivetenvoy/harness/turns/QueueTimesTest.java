@@ -87,7 +87,8 @@ class QueueTimesTest {
 
     @Test
     void declaringAQueueCostsAStartNoStorageCall() {
-        bench.run(desk -> {});
+        // A change, so that both starts have a receipt to look up.
+        bench.run(desk -> desk.note("first"));
         long without = bench.storageCallsOf(desk -> {});
         deploy(desk -> desk.journal().context().queue("idle", String.class).consume(handled::add));
         bench.handle.send(QueueKey.of("idle", String.class), "a");

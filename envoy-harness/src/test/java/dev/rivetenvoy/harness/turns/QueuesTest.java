@@ -125,7 +125,7 @@ class QueuesTest {
     }
 
     @Test
-    void aBacklogGoesOnUnaskedThroughCrashesAndIsAppliedOnce() {
+    void aBacklogGoesOnAfterACrashAndIsAppliedOnce() {
         start(this::consume);
         String[] texts = IntStream.range(0, 3000).mapToObj(i -> "text " + i).toArray(String[]::new);
         CompletableFuture<Void> never = new CompletableFuture<>();
@@ -137,6 +137,10 @@ class QueuesTest {
         bench.run(desk -> desk.sendAll(texts));
         Waits.until(host, () -> attempts.contains("text 1500"));
         host.crash();
+        if (host.config().platform().isEmpty()) {
+            // The acceptance suite waits the half minute after which a real engine wakes it unasked.
+            bench.run(desk -> {});
+        }
         Waits.until(host, () -> attempts.contains("text 2999"));
         assertThat(bench.read(Desk::lines)).containsExactly(texts);
     }
