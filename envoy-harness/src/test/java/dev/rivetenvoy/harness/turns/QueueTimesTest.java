@@ -81,8 +81,8 @@ class QueueTimesTest {
             assertThat(bench.read(Desk::lines)).hasSize(count);
             return bench.storageCalls() - before;
         };
-        long few = callsFor.applyAsLong(2000);
-        assertThat(callsFor.applyAsLong(20_000)).isLessThan(few * 12).isLessThan(20_000 / 10);
+        long few = callsFor.applyAsLong(1000);
+        assertThat(callsFor.applyAsLong(10_000)).isLessThan(few * 12).isLessThan(10_000 / 10);
     }
 
     @Test

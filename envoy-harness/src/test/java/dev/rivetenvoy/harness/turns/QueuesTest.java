@@ -14,10 +14,15 @@ import dev.rivetenvoy.actors.TypedActor;
 import dev.rivetenvoy.actors.UserError;
 import dev.rivetenvoy.actors.client.ActorCallException;
 import dev.rivetenvoy.actors.client.ActorConnection;
+import dev.rivetenvoy.actors.client.ActorDirectory;
+import dev.rivetenvoy.actors.client.ActorHandle;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.spi.ActorRuntime;
 import dev.rivetenvoy.devkit.junit.RivetTest;
 import dev.rivetenvoy.devkit.junit.TestHost;
+import dev.rivetenvoy.harness.probe.Inbox;
+import dev.rivetenvoy.harness.probe.InboxActor;
+import dev.rivetenvoy.harness.probe.Text;
 import dev.rivetenvoy.harness.turns.Workbench.Bench;
 import io.micrometer.core.instrument.DistributionSummary;
 import java.net.URI;
@@ -279,6 +284,47 @@ class QueuesTest {
         assertThat(ask("patient")).isOne();
         assertThat(ask("next")).isEqualTo(2);
         assertThat(starts).hasValue(3);
+    }
+
+    @Test
+    void aJavaSendWhoseAnswerIsLostIsAcceptedOnce() {
+        AtomicInteger sends = new AtomicInteger();
+        start(
+                this::consume,
+                type -> type.intercept(call -> {
+                    if (call.kind() == Invocation.Kind.QUEUE_SEND && sends.incrementAndGet() <= 2) {
+                        host.link().cut();
+                    }
+                    return call.proceed();
+                }));
+        bench.handle.send(TEXTS, "a");
+        assertThat(ask("b")).isEqualTo(2);
+        assertThat(bench.read(Desk::lines)).containsExactly("a", "b");
+    }
+
+    @Test
+    void theConnectHookMayRefuseAJavaSender() {
+        ActorDirectory<Inbox> inboxes = host.register(Inbox.class, InboxActor::new);
+        ActorHandle<Inbox> banned = inboxes.withParams(Map.of("name", "banned")).getOrCreate("inbox");
+        assertThat(failureOf(() -> banned.send(Inbox.NOTES, new Text("a"))).code())
+                .isEqualTo("user.banned");
+        assertThat(inboxes.getOrCreate("inbox").sendAndWait(Inbox.NOTES, new Text("b"), LONG))
+                .isEqualTo(new Inbox.Receipt(1, "b"));
+    }
+
+    @Test
+    void aReplyThatIsTooLongFailsOnlyTheWait() {
+        QueueKey<String, String> wordy = QueueKey.of("wordy", String.class, String.class);
+        start(
+                desk -> desk.journal()
+                        .context()
+                        .queue(wordy)
+                        .consume(String.class, text -> text.repeat(2000 * desk.note(text))),
+                type -> type.maxOutgoingBytes(1024));
+        ActorCallException failure = failureOf(() -> bench.handle.sendAndWait(wordy, "a", LONG));
+        assertThat(failure.code()).isEqualTo("message.outgoing_too_long");
+        assertThat(failure.outcomeUnknown()).isTrue();
+        assertThat(bench.read(Desk::lines)).containsExactly("a");
     }
 
     @Test
