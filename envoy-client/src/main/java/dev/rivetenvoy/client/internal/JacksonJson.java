@@ -3,8 +3,14 @@ package dev.rivetenvoy.client.internal;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.cfg.MapperConfig;
+import com.fasterxml.jackson.databind.introspect.AccessorNamingStrategy;
+import com.fasterxml.jackson.databind.introspect.AnnotatedClass;
+import com.fasterxml.jackson.databind.introspect.AnnotatedMethod;
+import com.fasterxml.jackson.databind.introspect.DefaultAccessorNamingStrategy;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.rivetenvoy.client.JsonCodec;
 import java.io.IOException;
@@ -36,6 +42,8 @@ final class JacksonJson implements JsonCodec {
             made = JsonMapper.builder(
                             JsonFactory.builder().streamReadConstraints(bounds).build())
                     .findAndAddModules()
+                    .accessorNaming(new ComponentsFirst())
+                    .disable(MapperFeature.USE_GETTERS_AS_SETTERS)
                     .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                     .disable(
                             DeserializationFeature.ACCEPT_FLOAT_AS_INT,
@@ -45,5 +53,29 @@ final class JacksonJson implements JsonCodec {
             mapper = made;
         }
         return made;
+    }
+
+    /** Jackson would write a record's {@code getCents()} in place of its component {@code cents}. */
+    private static final class ComponentsFirst extends DefaultAccessorNamingStrategy.Provider {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public AccessorNamingStrategy forRecord(MapperConfig<?> config, AnnotatedClass record) {
+            return new DefaultAccessorNamingStrategy.RecordNaming(config, record) {
+                @Override
+                public @Nullable String findNameForRegularGetter(AnnotatedMethod method, String name) {
+                    return unlessItHidesAComponent(name, super.findNameForRegularGetter(method, name));
+                }
+
+                @Override
+                public @Nullable String findNameForIsGetter(AnnotatedMethod method, String name) {
+                    return unlessItHidesAComponent(name, super.findNameForIsGetter(method, name));
+                }
+
+                private @Nullable String unlessItHidesAComponent(String method, @Nullable String property) {
+                    return _fieldNames.contains(property) && !method.equals(property) ? null : property;
+                }
+            };
+        }
     }
 }
