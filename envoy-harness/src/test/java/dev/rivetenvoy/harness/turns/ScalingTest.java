@@ -58,6 +58,14 @@ class ScalingTest {
     }
 
     @Test
+    void clearingAgainAndAgainFreesTheSpaceOnce() {
+        assertCalls("clear", 20, it -> IntStream.range(0, 500).forEach(i -> {
+            it.map.put("key", i);
+            it.map.clear();
+        }));
+    }
+
+    @Test
     void aLargeMapIsReadAndWrittenInBatches() {
         Map<String, Integer> more = new TreeMap<>();
         IntStream.range(0, ITEMS).forEach(i -> more.put("more " + i, i));

@@ -111,7 +111,7 @@ final class KvWriter {
                 deleted.add(key.bytes);
             }
         });
-        writes.abandoned.forEach(range -> kv.deleteRange(range.toKv()));
+        writes.abandoned().forEach(range -> kv.deleteRange(range.toKv()));
         if (deleted.size() > Kv.MAX_PUT_ENTRIES) {
             // A long delete is sent in parts, and the next save must not get between them.
             return repeated(() -> kv.deleteAll(deleted));

@@ -109,7 +109,7 @@ final class RedoLog {
 
     private static CompletableFuture<Void> discard(KvWriter writer) {
         WriteSet log = new WriteSet(0);
-        log.abandoned.add(KeyRange.under(Layout.REDO_LOG));
+        log.abandonExactly(KeyRange.under(Layout.REDO_LOG));
         return writer.delete(Layout.REDO_MARKER).thenCompose(done -> writer.collectGarbage(log));
     }
 

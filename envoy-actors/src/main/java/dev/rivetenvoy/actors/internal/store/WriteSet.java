@@ -4,6 +4,7 @@ import dev.rivetenvoy.client.storage.Kv;
 import dev.rivetenvoy.protocol.BareReader;
 import dev.rivetenvoy.protocol.BareWriter;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,7 @@ public final class WriteSet {
     final Map<StoreKey, byte @Nullable []> values = new LinkedHashMap<>(4);
 
     /** Ranges that nothing refers to once these writes are in storage. Deleting them only frees space. */
-    final List<KeyRange> abandoned = new ArrayList<>(0);
+    private final Map<StoreKey, KeyRange> abandonedByStart = new LinkedHashMap<>(0);
 
     long lastTransaction;
     long bytes;
@@ -36,7 +37,7 @@ public final class WriteSet {
     }
 
     public boolean isEmpty() {
-        return values.isEmpty() && deletedRanges.isEmpty() && abandoned.isEmpty();
+        return values.isEmpty() && deletedRanges.isEmpty() && abandonedByStart.isEmpty();
     }
 
     public void deleteRange(KeyRange range) {
@@ -46,8 +47,17 @@ public final class WriteSet {
 
     /** Abandons a range of the library's own keys, and the further pieces of their values. */
     public void abandon(KeyRange range) {
-        abandoned.add(range);
-        abandoned.add(Layout.piecesOf(range));
+        abandonExactly(range);
+        abandonExactly(Layout.piecesOf(range));
+    }
+
+    /** Each clear of a collection abandons a longer range with the same start, and deleting the longest is enough. */
+    void abandonExactly(KeyRange range) {
+        abandonedByStart.merge(range.start(), range, (old, added) -> added.contains(old.end()) ? added : old);
+    }
+
+    Collection<KeyRange> abandoned() {
+        return abandonedByStart.values();
     }
 
     void put(StoreKey key, byte @Nullable [] value) {
@@ -59,7 +69,7 @@ public final class WriteSet {
     void addAll(WriteSet later) {
         later.deletedRanges.forEach(this::deleteRange);
         later.values.forEach(this::put);
-        abandoned.addAll(later.abandoned);
+        later.abandoned().forEach(this::abandonExactly);
         lastTransaction = Math.max(lastTransaction, later.lastTransaction);
     }
 
@@ -77,7 +87,7 @@ public final class WriteSet {
             }
             afterEach.run();
         });
-        abandoned.forEach(range -> encode(out, ABANDON_RANGE, range, afterEach));
+        abandoned().forEach(range -> encode(out, ABANDON_RANGE, range, afterEach));
     }
 
     /** Adds the next write that {@link #encode} gave. */
@@ -88,7 +98,7 @@ public final class WriteSet {
             case PUT -> put(key, in.data());
             case DELETE -> put(key, null);
             case DELETE_RANGE -> deleteRange(new KeyRange(key, new StoreKey(in.data())));
-            default -> abandoned.add(new KeyRange(key, new StoreKey(in.data())));
+            default -> abandonExactly(new KeyRange(key, new StoreKey(in.data())));
         }
     }
 
