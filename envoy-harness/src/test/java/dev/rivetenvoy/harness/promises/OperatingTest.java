@@ -135,8 +135,11 @@ class OperatingTest {
         actor.call("PUT", "/kv/note", "x");
         List<Meter.Id> ids = meters.getMeters().stream().map(Meter::getId).toList();
         String docs = Files.readString(Path.of("../docs/operating.md"));
+        // A meter that is tagged with an actor's name appears only once such an actor has something to count.
+        String table = docs.substring(docs.indexOf("## Meters"), docs.indexOf("Alert on"))
+                .replaceAll(".*`actor\\.name`.*", "");
         List<String> documented = Pattern.compile("`(rivet\\.[a-z.]+)`")
-                .matcher(docs.substring(docs.indexOf("## Meters"), docs.indexOf("Alert on")))
+                .matcher(table)
                 .results()
                 .map(match -> match.group(1))
                 .toList();

@@ -59,10 +59,13 @@ class ScalingTest {
 
     @Test
     void clearingAgainAndAgainFreesTheSpaceOnce() {
-        assertCalls("clear", 20, it -> IntStream.range(0, 500).forEach(i -> {
-            it.map.put("key", i);
-            it.map.clear();
-        }));
+        assertCalls(
+                "clear",
+                20,
+                it -> IntStream.range(0, 500).forEach(i -> {
+                    it.map.put("key", i);
+                    it.map.clear();
+                }));
     }
 
     @Test
