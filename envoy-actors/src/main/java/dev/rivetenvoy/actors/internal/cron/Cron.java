@@ -80,11 +80,10 @@ public final class Cron {
 
     private static List<CronPattern> parse(String expression) {
         try {
-            List<CronPattern> patterns = new ArrayList<>();
-            for (String part : expression.strip().split("\\|\\|")) {
-                alternatives(withoutNickname(part.strip())).forEach(fields -> patterns.add(new CronPattern(fields)));
-            }
-            return patterns;
+            return Arrays.stream(expression.strip().split("\\|\\|"))
+                    .flatMap(part -> alternatives(withoutNickname(part.strip())).stream())
+                    .map(CronPattern::new)
+                    .toList();
         } catch (IllegalArgumentException wrong) {
             throw new IllegalArgumentException(
                     "The cron expression '" + expression + "' is not valid: " + wrong.getMessage(), wrong);
