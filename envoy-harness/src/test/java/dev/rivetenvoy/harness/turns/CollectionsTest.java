@@ -117,7 +117,7 @@ class CollectionsTest {
         bench.run(it -> {
             it.list.addAll(LETTERS);
             it.map.putAll(PAIRS);
-            operationsThatFailHalfway().values().forEach(operation -> catchThrowable(() -> operation.accept(it)));
+            operationsThatFailHalfway().values().forEach(operation -> assertThatThrownBy(() -> operation.accept(it)));
         });
         bench.sleep();
         bench.run(it -> assertThat(List.of(it.list, it.map)).isEqualTo(List.of(LETTERS, PAIRS)));

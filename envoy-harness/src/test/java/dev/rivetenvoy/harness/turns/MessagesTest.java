@@ -2,7 +2,6 @@ package dev.rivetenvoy.harness.turns;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.rivetenvoy.actors.ActorHooks;
 import dev.rivetenvoy.actors.Connection;
@@ -161,7 +160,7 @@ class MessagesTest {
     void aFullOutboxFailsTheTurnEvenIfItsErrorIsCaught() {
         assertThatThrownBy(() -> sender.run(journal -> {
                     send(journal, Collections.nCopies(100_000, "undone"));
-                    catchThrowable(() -> send(journal, List.of("one too many")));
+                    assertThatThrownBy(() -> send(journal, List.of("one too many")));
                 }))
                 .cause()
                 .isInstanceOfSatisfying(

@@ -1,7 +1,7 @@
 package dev.rivetenvoy.harness.turns;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rivetenvoy.actors.DeadLetter;
 import dev.rivetenvoy.actors.RetryPolicy;
@@ -158,7 +158,7 @@ class RetriesTest {
         failFirst(1, journal -> {
             Waits.inActor(submitted);
             host.link().stall();
-            catchThrowable(() -> journal.context().kv().getString("not cached"));
+            assertThatThrownBy(() -> journal.context().kv().getString("not cached"));
             host.link().resume();
         });
         submit(false);

@@ -164,7 +164,7 @@ class ScheduleTimesTest {
         bench.onJob = (journal, label) -> {
             runs.add(journal.context().now());
             while (!freed.isDone()) {
-                catchThrowable(() -> Waits.inActor(freed));
+                Throwable unused = catchThrowable(() -> Waits.inActor(freed));
                 Thread.interrupted();
             }
         };

@@ -1,7 +1,7 @@
 package dev.rivetenvoy.harness.turns;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rivetenvoy.actors.Context;
 import dev.rivetenvoy.actors.Schedule;
@@ -87,7 +87,7 @@ class TransactionTest {
         Handle task = bench.read(journal -> journal.context().background(() -> {
             journal.context().runInTurn(() -> journal.lines().add("from the task"));
             delivered.add("running");
-            catchThrowable(Waits::untilInterrupted);
+            assertThatThrownBy(Waits::untilInterrupted);
             delivered.add("interrupted");
         }));
         Waits.until(host, () -> delivered.contains("running"));

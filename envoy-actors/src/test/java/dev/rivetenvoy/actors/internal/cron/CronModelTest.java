@@ -110,7 +110,9 @@ class CronModelTest {
             boolean onWeekday = weekday.values.contains(time.getDayOfWeek().getValue() % 7);
             return minute.values.contains(time.getMinute())
                     && hour.values.contains(time.getHour())
-                    && (day.text.equals("*") || weekday.text.equals("*") ? onDay && onWeekday : onDay || onWeekday);
+                    && ((day.text.equals("*") || weekday.text.equals("*"))
+                            ? (onDay && onWeekday)
+                            : (onDay || onWeekday));
         }
     }
 }
