@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.rivetenvoy.client.ActorType.SqlMode;
+import dev.rivetenvoy.client.storage.StorageException;
 import dev.rivetenvoy.devkit.LocalEngine;
 import dev.rivetenvoy.harness.probe.ProbeHost;
 import dev.rivetenvoy.harness.support.ChildHost;
@@ -24,9 +25,10 @@ import java.util.List;
 public final class Database {
     private static final int ROWS_PER_MEGABYTE = 1000;
     private static final int MEGABYTES_PER_COMMIT = 20;
+    private static final int MAX_ATTEMPTS = 5;
     private static final int WARM_UPS = 20;
     private static final String FILL = "WITH RECURSIVE n(i) AS (SELECT ? UNION ALL SELECT i + 1 FROM n WHERE i < ?)"
-            + " INSERT INTO t SELECT i, i || hex(randomblob(490)) FROM n";
+            + " INSERT OR IGNORE INTO t SELECT i, i || hex(randomblob(490)) FROM n";
 
     private Database() {}
 
@@ -70,7 +72,7 @@ public final class Database {
         host.sql().execute("CREATE TABLE t (id INTEGER PRIMARY KEY, body TEXT)");
         int step = MEGABYTES_PER_COMMIT * ROWS_PER_MEGABYTE;
         for (int done = 0; done < rows; done += step) {
-            host.sql().execute(FILL, done + 1, Math.min(rows, done + step));
+            grow(host, done + 1, Math.min(rows, done + step));
         }
         long grown = System.nanoTime();
         host.sleep();
@@ -93,6 +95,21 @@ public final class Database {
                 (grown - start) / 1e9,
                 (checked - grown) / 1e9);
         host.sleep();
+    }
+
+    /** An engine that is short of CPU may refuse a commit or restart the actor. The statement is safe to repeat. */
+    private static void grow(Hosted host, int first, int last) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                host.sql().execute(FILL, first, last);
+                return;
+            } catch (StorageException failure) {
+                System.out.println("At row " + first + ": " + failure.getMessage());
+                if (attempt == MAX_ATTEMPTS) {
+                    throw failure;
+                }
+            }
+        }
     }
 
     /** Other actors come first, so that the host's own first-use costs are left out. */

@@ -188,7 +188,7 @@ final class LocalConnection implements AutoCloseable {
             return new StorageException(
                     Outcome.REFUSED,
                     ErrorCodes.SQL_DATABASE_FULL,
-                    "The database is full: the limit is " + (maxPages * PageStore.PAGE_BYTES >> 20) + " MiB");
+                    "The database is full: the limit is " + ((maxPages * PageStore.PAGE_BYTES) >> 20) + " MiB");
         } else if (code == SQLiteErrorCode.SQLITE_FULL.code
                 || code == SQLiteErrorCode.SQLITE_IOERR.code
                 || code == SQLiteErrorCode.SQLITE_CANTOPEN.code

@@ -90,15 +90,18 @@ final class PageCommit {
                                 : segments(((SqliteResponse.StageBegun) succeeded(begun)).txid(), begun.session()));
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // The inner future is a segment's answer, which the finalize waits for.
     private CompletableFuture<SqliteReply> segments(long txid, long session) {
         Map<Long, List<Long>> segments = groups();
+        // A request that the engine is too busy for is repeated at its pace, but only if no later one has been sent.
+        int inFlight = attempts == 1 ? SEGMENTS_IN_FLIGHT : 1;
         // Each segment is sent once the one before it was, and an earlier one was answered, so that they go in order.
         List<CompletableFuture<SqliteResponse>> answers = new ArrayList<>();
         CompletableFuture<?> previousSent = completedFuture(null);
         for (Map.Entry<Long, List<Long>> segment : segments.entrySet()) {
-            CompletableFuture<?> room = answers.size() < SEGMENTS_IN_FLIGHT
+            CompletableFuture<?> room = answers.size() < inFlight
                     ? previousSent
-                    : CompletableFuture.allOf(previousSent, answers.get(answers.size() - SEGMENTS_IN_FLIGHT));
+                    : CompletableFuture.allOf(previousSent, answers.get(answers.size() - inFlight));
             CompletableFuture<CompletableFuture<SqliteReply>> sent = room.thenApply(unused -> access.sqlite(
                     new SqliteRequest.StageSegment(
                             access.actorId(), access.generation(), txid, segment.getKey(), dirty(segment.getValue())),

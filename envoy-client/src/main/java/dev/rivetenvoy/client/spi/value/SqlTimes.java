@@ -32,7 +32,7 @@ public final class SqlTimes {
 
     /** Returns the text of a time of day. */
     public static String format(LocalTime time) {
-        return (time.getNano() == 0 ? SECONDS : FRACTION).format(time);
+        return (time.get(ChronoField.NANO_OF_SECOND) == 0 ? SECONDS : FRACTION).format(time);
     }
 
     /**

@@ -48,7 +48,7 @@ abstract class JdbcParameters extends JDBC4PreparedStatement {
         while (values.size() < position) {
             values.add(null);
         }
-        values.set(position - 1, JdbcErrors.<@Nullable Object>checked(() -> SqlValues.toSql(value)));
+        values.set(position - 1, value == null ? null : stored(value));
         bound.set(position - 1);
     }
 
@@ -113,6 +113,14 @@ abstract class JdbcParameters extends JDBC4PreparedStatement {
     @Override
     public void setTimestamp(int position, @Nullable Timestamp value, @Nullable Calendar calendar) throws SQLException {
         setClockReading(position, value, calendar);
+    }
+
+    private static @Nullable Object stored(Object value) throws SQLException {
+        try {
+            return SqlValues.toSql(value);
+        } catch (IllegalArgumentException unfit) {
+            throw JdbcErrors.translate(unfit);
+        }
     }
 
     private void setClockReading(int position, java.util.@Nullable Date value, @Nullable Calendar calendar)
