@@ -76,8 +76,8 @@ class JdbcDifferentialTest {
     @Test
     void everyValueReadsAsEveryKind() throws Exception {
         assertSame((connection, seen) -> {
-            for (String value : "NULL|0|7|-2.5|0.5|1.0 / 3|''|'12'|'1.5e1x'|'é'|x'3432'".split("\\|")) {
-                for (String getter : "Boolean Byte Short Int Long Float Double BigDecimal String Bytes".split(" ")) {
+            for (String value : "NULL|0|7|-2.5|0.5|1.0 / 3|''|'12'|'1.5e1x'|'é'|x'3432'".split("\\|", -1)) {
+                for (String getter : "Boolean Byte Short Int Long Float Double BigDecimal String Bytes".split(" ", -1)) {
                     try (ResultSet row = row(connection, value)) {
                         Method method = ResultSet.class.getMethod("get" + getter, String.class);
                         seen.add(value + " " + getter + " " + outcome(() -> invoke(method, row, "V")));
@@ -181,7 +181,7 @@ class JdbcDifferentialTest {
             Statement statement = connection.createStatement();
             for (String sql : ("CREATE TABLE t (n)|COMMIT|BEGIN|INSERT INTO t VALUES (1)|BEGIN|ROLLBACK|BEGIN IMMEDIATE"
                             + "|INSERT INTO t VALUES (2); INSERT INTO t VALUES (3)|END")
-                    .split("\\|")) {
+                    .split("\\|", -1)) {
                 seen.add(outcome(() -> statement.executeUpdate(sql)));
             }
             seen.add(first(statement.executeQuery("SELECT group_concat(n) FROM t")));

@@ -103,6 +103,7 @@ class CallbackFailureTest extends Hosts {
         return false;
     }
 
+    @SuppressWarnings("InfiniteRecursion") // It is meant to reach the end of the stack.
     private static int descend(int margin, Runnable call, Throwable[] failure) {
         int height;
         try {

@@ -10,7 +10,8 @@ import org.junit.jupiter.api.Test;
 /** A commit in SQLite, and its way to the engine. */
 class ShippingTest extends Hosts {
     private static final String COUNT = "SELECT count(*) FROM t";
-    private static final StorageException REFUSAL =
+
+    private final StorageException refusal =
             new StorageException(StorageException.Outcome.REFUSED, "storage.overloaded", "busy");
 
     @Test
@@ -55,7 +56,7 @@ class ShippingTest extends Hosts {
         TurnSql.Shipment first = actor.backend.takeCommits();
         actor.run(StoredActor.fill(1, 1000));
         TurnSql.Shipment second = actor.backend.takeCommits();
-        actor.gate = () -> CompletableFuture.failedFuture(REFUSAL);
+        actor.gate = () -> CompletableFuture.failedFuture(refusal);
         assertThat(first.send()).isCompletedExceptionally();
         actor.gate = () -> CompletableFuture.completedFuture(null);
         assertThat(second.send()).isCompletedExceptionally();
@@ -66,8 +67,8 @@ class ShippingTest extends Hosts {
     @Test
     void aCommitThatTheEngineRefusedIsNotSeenAgain() {
         StoredActor actor = actorWithRows(host(), 1);
-        actor.gate = () -> CompletableFuture.failedFuture(REFUSAL);
-        assertThat(failureOf(() -> actor.write("DELETE FROM t"))).isSameAs(REFUSAL);
+        actor.gate = () -> CompletableFuture.failedFuture(refusal);
+        assertThat(failureOf(() -> actor.write("DELETE FROM t"))).isSameAs(refusal);
         actor.gate = () -> CompletableFuture.completedFuture(null);
         assertThat(actor.value(COUNT)).isEqualTo(1L);
     }
