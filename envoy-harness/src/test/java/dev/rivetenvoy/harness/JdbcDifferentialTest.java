@@ -77,7 +77,8 @@ class JdbcDifferentialTest {
     void everyValueReadsAsEveryKind() throws Exception {
         assertSame((connection, seen) -> {
             for (String value : "NULL|0|7|-2.5|0.5|1.0 / 3|''|'12'|'1.5e1x'|'é'|x'3432'".split("\\|", -1)) {
-                for (String getter : "Boolean Byte Short Int Long Float Double BigDecimal String Bytes".split(" ", -1)) {
+                for (String getter :
+                        "Boolean Byte Short Int Long Float Double BigDecimal String Bytes".split(" ", -1)) {
                     try (ResultSet row = row(connection, value)) {
                         Method method = ResultSet.class.getMethod("get" + getter, String.class);
                         seen.add(value + " " + getter + " " + outcome(() -> invoke(method, row, "V")));

@@ -5,6 +5,7 @@ import dev.rivetenvoy.client.spi.SqlBackend.Bound;
 import dev.rivetenvoy.client.spi.SqlText;
 import dev.rivetenvoy.client.sql.SqlResult;
 import dev.rivetenvoy.client.storage.StorageException;
+import dev.rivetenvoy.sqlite.internal.vfs.StackRoom;
 import dev.rivetenvoy.sqlite.internal.vfs.VfsConnection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -109,6 +110,7 @@ final class StatementRunner {
     private Prepared prepare(String sql) throws SQLException {
         Prepared prepared = statements.get(sql);
         if (prepared == null) {
+            StackRoom.require(); // A statement that the driver lost half-way would keep the connection from closing.
             if (statements.size() == MAX_STATEMENTS) {
                 forget(statements.keySet().iterator().next());
             }

@@ -71,6 +71,7 @@ class CallbackFailureTest extends Hosts {
                             .rows();
                     wrongAnswers += rows.equals(List.of(List.of(id))) ? 0 : 1;
                 });
+                actor.write(); // Prepares COMMIT, so that the attempt gets as far as the callbacks.
                 actor.backend.begin();
                 actor.run("INSERT INTO log VALUES (?)", (long) margin);
                 boolean committed = nearTheEnd(margin, actor.backend::commit);

@@ -90,7 +90,8 @@ final class PageCommit {
                                 : segments(((SqliteResponse.StageBegun) succeeded(begun)).txid(), begun.session()));
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The inner future is a segment's answer, which the finalize waits for.
+    @SuppressWarnings(
+            "FutureReturnValueIgnored") // The inner future is a segment's answer, which the finalize waits for.
     private CompletableFuture<SqliteReply> segments(long txid, long session) {
         Map<Long, List<Long>> segments = groups();
         // A request that the engine is too busy for is repeated at its pace, but only if no later one has been sent.
