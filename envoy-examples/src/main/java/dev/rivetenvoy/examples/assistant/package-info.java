@@ -1,4 +1,4 @@
-/** An assistant's conversation: tokens as server-sent events, and history in SQLite. */
+/** An agent as a workflow: it streams tokens, waits days for an approval, and pays for its tool once. */
 @NullMarked
 package dev.rivetenvoy.examples.assistant;
 

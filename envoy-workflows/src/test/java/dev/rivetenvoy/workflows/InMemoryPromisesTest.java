@@ -1,0 +1,6 @@
+package dev.rivetenvoy.workflows;
+
+import dev.rivetenvoy.devkit.junit.RivetTest;
+
+@RivetTest(engine = RivetTest.IN_MEMORY)
+class InMemoryPromisesTest extends PromisesTest {}
