@@ -24,6 +24,12 @@
     </dependency>
     <dependency>
       <groupId>dev.rivetenvoy</groupId>
+      <artifactId>envoy-workflows</artifactId>
+      <version>${project.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>dev.rivetenvoy</groupId>
       <artifactId>envoy-devkit</artifactId>
       <version>${project.version}</version>
       <optional>true</optional>

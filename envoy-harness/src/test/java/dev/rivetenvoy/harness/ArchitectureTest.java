@@ -1,5 +1,8 @@
 package dev.rivetenvoy.harness;
 
+import dev.rivetenvoy.workflows.WorkflowReplay;
+import dev.rivetenvoy.workflows.Workflows;
+
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
@@ -28,7 +31,7 @@ class ArchitectureTest {
             .importPackages("dev.rivetenvoy");
 
     @ParameterizedTest
-    @ValueSource(strings = {"client", "actors", "sqlite", "devkit"})
+    @ValueSource(strings = {"client", "actors", "workflows", "sqlite", "devkit"})
     void aModulesInternalsAreItsOwn(String module) {
         classes()
                 .that()
@@ -44,7 +47,7 @@ class ArchitectureTest {
      * of its public subpackages, and its static factories make internal classes. No other dependency may close a cycle.
      */
     @ParameterizedTest
-    @ValueSource(strings = {"client", "actors", "sqlite", "devkit", "spring"})
+    @ValueSource(strings = {"client", "actors", "workflows", "sqlite", "devkit", "spring"})
     void noPackagesFormACycle(String module) {
         String top = "dev.rivetenvoy." + module;
         slices().matching("dev.rivetenvoy.(**)")
@@ -53,7 +56,7 @@ class ArchitectureTest {
                 .ignoreDependency(resideInAPackage(top), resideOutsideOfPackage(top + ".internal.."))
                 .ignoreDependency(EnvoyClient.class.getName(), "dev.rivetenvoy.client.internal.DefaultEnvoyClient")
                 .ignoreDependency(
-                        belongToAnyOf(TypedActor.class, ActorClient.class), resideInAPackage(top + ".internal.."))
+                        belongToAnyOf(TypedActor.class, ActorClient.class, Workflows.class, WorkflowReplay.class), resideInAPackage(top + ".internal.."))
                 .check(ALL.that(resideInAPackage(top + "..")));
     }
 
@@ -65,6 +68,17 @@ class ArchitectureTest {
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage("dev.rivetenvoy.protocol", "java..", "org.jspecify..")
+                .check(ALL);
+    }
+
+    @Test
+    void onlyTheStarterAndProgramsNeedWorkflows() {
+        classes()
+                .that()
+                .resideInAPackage("dev.rivetenvoy.workflows..")
+                .should()
+                .onlyHaveDependentClassesThat()
+                .resideInAnyPackage("..workflows..", "..spring..", "..harness..", "..examples..")
                 .check(ALL);
     }
 

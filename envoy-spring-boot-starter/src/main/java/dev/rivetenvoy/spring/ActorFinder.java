@@ -1,5 +1,7 @@
 package dev.rivetenvoy.spring;
 
+import dev.rivetenvoy.workflows.Workflows;
+
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -137,6 +139,11 @@ final class ActorFinder {
             return own.actors()
                     .directory(requireNonNull(org.springframework.core.ResolvableType.forMethodParameter(parameter)
                             .resolveGeneric(0)));
+        }
+        // By name, because the application may not have that module.
+        if (parameter.getParameterType().getName().equals("dev.rivetenvoy.workflows.Workflows")
+                && !ActorCallbacks.class.isAssignableFrom(actor)) {
+            return start instanceof Context own ? Workflows.of(own) : null;
         }
         try {
             return beans.resolveDependency(new DependencyDescriptor(parameter, true), null);

@@ -76,7 +76,7 @@ class TimeTest {
         host.advance(Duration.ofDays(1));
 
         assertThat(times).extracting(time -> Duration.between(times.get(0), time).toMinutes()).containsExactly(0L, 60L, 180L);
-        assertThat(rig.of(Run::status)).isEqualTo(RunStatus.FAILED);
+        assertThat(rig.<RunStatus>of(Run::status)).isEqualTo(RunStatus.FAILED);
     }
 
     @Test
@@ -130,7 +130,7 @@ class TimeTest {
         host.advance(HOUR.multipliedBy(2).plusMinutes(30));
         int early = rig.of(Run::timeline).size();
         host.advance(HOUR.multipliedBy(90));
-        assertThat(rig.of(Run::timeline)).hasSize(early);
+        assertThat(rig.of(Run::timeline).size()).isEqualTo(early);
 
         host.advance(HOUR.multipliedBy(10));
         assertThat(rig.result()).isEqualTo("100");

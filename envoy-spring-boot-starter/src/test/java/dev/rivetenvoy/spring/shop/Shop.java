@@ -1,5 +1,8 @@
 package dev.rivetenvoy.spring.shop;
 
+import dev.rivetenvoy.workflows.Workflow;
+import dev.rivetenvoy.workflows.Workflows;
+
 import dev.rivetenvoy.actors.ActorHooks;
 import dev.rivetenvoy.actors.Context;
 import dev.rivetenvoy.actors.client.ActorDirectory;
@@ -19,6 +22,8 @@ public class Shop {
         String greet(String name);
 
         String greetMyself();
+
+        String greetDurably(String name);
     }
 
     @RivetActor
@@ -28,13 +33,15 @@ public class Shop {
         private final List<String> log;
         private final String mark;
         private final ActorDirectory<Greeter> greeters;
+        private final Workflow<String, String> welcome;
 
         GreeterActor(
                 Context context,
                 Greeting greeting,
                 CopyOnWriteArrayList<String> log,
                 @Value("${mark:!}") String mark,
-                ActorDirectory<Greeter> greeters) {
+                ActorDirectory<Greeter> greeters, Workflows workflows) {
+            this.welcome = workflows.define("welcome", String.class, String.class, (flow, name) -> flow.step("greet", String.class, step -> greeting.word() + " " + name));
             this.greeters = greeters;
             this.context = context;
             this.greeting = greeting;
@@ -50,6 +57,11 @@ public class Shop {
         @Override
         public String greetMyself() {
             return greeters.byId(context.id()).proxy().greet("me");
+        }
+
+        @Override
+        public String greetDurably(String name) {
+            return welcome.start(name, name).await();
         }
 
         @Override
