@@ -1,5 +1,7 @@
 package dev.rivetenvoy.workflows.internal.store;
 
+import java.util.ArrayList;
+
 import dev.rivetenvoy.actors.spi.TurnKeys;
 import java.util.BitSet;
 import java.util.List;
@@ -21,6 +23,7 @@ final class KnownRuns {
     private static final int HASHES = 4;
 
     private final TurnKeys keys;
+    private final List<String> deletedEarlier = new ArrayList<>(0);
     private int starts;
     private @Nullable BitSet filter;
 
@@ -36,7 +39,7 @@ final class KnownRuns {
         if (readUpTo == null || ++starts < STARTS_BEFORE_FILTER) {
             return;
         }
-        filter = filter != null ? filter : new BitSet(BITS);
+        beginFilter();
         List<String> page = keys.scanAfter(Keys.RUNS, Keys.run(readUpTo))
                 .limit(RUNS_FOR_EACH_START)
                 .map(stored -> RunRecord.decode(stored).key())
@@ -45,13 +48,14 @@ final class KnownRuns {
         readUpTo = page.size() < RUNS_FOR_EACH_START ? null : page.get(page.size() - 1);
     }
 
-    /** A deletion may be rolled back after the reading has passed its run by. */
+    /** A deletion may be rolled back after the reading has passed its run by, so a deleted run counts as known. */
     void deleted(String runKey) {
-        if (filter == null) {
-            // The filter cannot note it yet, so this turn must not be the one that begins the filter.
-            starts = 0;
+        if (filter == null && deletedEarlier.size() < STARTS_BEFORE_FILTER) {
+            deletedEarlier.add(runKey);
+        } else {
+            beginFilter();
+            add(runKey);
         }
-        add(runKey);
     }
 
     void add(String runKey) {
@@ -62,6 +66,14 @@ final class KnownRuns {
 
     boolean mayExist(String runKey) {
         return filter == null || readUpTo != null || bitsOf(runKey).allMatch(filter::get);
+    }
+
+    private void beginFilter() {
+        if (filter == null) {
+            filter = new BitSet(BITS);
+            deletedEarlier.forEach(this::add);
+            deletedEarlier.clear();
+        }
     }
 
     private static IntStream bitsOf(String runKey) {
