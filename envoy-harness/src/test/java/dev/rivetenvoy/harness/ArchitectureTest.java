@@ -1,8 +1,5 @@
 package dev.rivetenvoy.harness;
 
-import dev.rivetenvoy.workflows.WorkflowReplay;
-import dev.rivetenvoy.workflows.Workflows;
-
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
@@ -20,6 +17,8 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import dev.rivetenvoy.actors.TypedActor;
 import dev.rivetenvoy.actors.client.ActorClient;
 import dev.rivetenvoy.client.EnvoyClient;
+import dev.rivetenvoy.workflows.WorkflowReplay;
+import dev.rivetenvoy.workflows.Workflows;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -56,7 +55,8 @@ class ArchitectureTest {
                 .ignoreDependency(resideInAPackage(top), resideOutsideOfPackage(top + ".internal.."))
                 .ignoreDependency(EnvoyClient.class.getName(), "dev.rivetenvoy.client.internal.DefaultEnvoyClient")
                 .ignoreDependency(
-                        belongToAnyOf(TypedActor.class, ActorClient.class, Workflows.class, WorkflowReplay.class), resideInAPackage(top + ".internal.."))
+                        belongToAnyOf(TypedActor.class, ActorClient.class, Workflows.class, WorkflowReplay.class),
+                        resideInAPackage(top + ".internal.."))
                 .check(ALL.that(resideInAPackage(top + "..")));
     }
 

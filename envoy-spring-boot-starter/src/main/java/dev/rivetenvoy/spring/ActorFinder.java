@@ -1,7 +1,5 @@
 package dev.rivetenvoy.spring;
 
-import dev.rivetenvoy.workflows.Workflows;
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -13,6 +11,7 @@ import dev.rivetenvoy.actors.client.ActorDirectory;
 import dev.rivetenvoy.client.ActorCallbacks;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.ActorType;
+import dev.rivetenvoy.workflows.Workflows;
 import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.Arrays;

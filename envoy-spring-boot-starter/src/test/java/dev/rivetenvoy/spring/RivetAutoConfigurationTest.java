@@ -75,7 +75,10 @@ class RivetAutoConfigurationTest {
                                     .get(Shop.Greeter.class, "desk")
                                     .greetMyself())
                             .isEqualTo("Hello me from desk!");
-assertThat(context.getBean(ActorClient.class).get(Shop.Greeter.class, "desk").greetDurably("Bo")).isEqualTo("Hello Bo");
+                    assertThat(context.getBean(ActorClient.class)
+                                    .get(Shop.Greeter.class, "desk")
+                                    .greetDurably("Bo"))
+                            .isEqualTo("Hello Bo");
                     assertThat(context.getBean(HealthIndicator.class)
                                     .health()
                                     .getStatus()

@@ -1,16 +1,16 @@
 package dev.rivetenvoy.workflows;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Duration;
-import java.util.List;
-import dev.rivetenvoy.devkit.junit.RivetTest;
-import org.junit.jupiter.api.Test;
-import dev.rivetenvoy.devkit.junit.TestHost;
-import dev.rivetenvoy.actors.UserError;
+import static dev.rivetenvoy.workflows.PromisesTest.GO;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static dev.rivetenvoy.workflows.PromisesTest.GO;
+import dev.rivetenvoy.actors.UserError;
+import dev.rivetenvoy.devkit.junit.RivetTest;
+import dev.rivetenvoy.devkit.junit.TestHost;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** A run that is waiting while its code is replaced. */
 @RivetTest(engine = RivetTest.IN_MEMORY)
@@ -30,7 +30,8 @@ class ChangedCodeTest {
 
     @Test
     void stepsAreFoundByName() {
-        deploy((flow, actor) -> rig.step(flow, "b") + rig.step(flow, "a") + flow.receive("wait", GO) + rig.step(flow, "c"));
+        deploy((flow, actor) ->
+                rig.step(flow, "b") + rig.step(flow, "a") + flow.receive("wait", GO) + rig.step(flow, "c"));
 
         assertThat(rig.result()).isEqualTo("ba!c");
         assertThat(rig.effects).containsExactly("c");
@@ -64,23 +65,29 @@ class ChangedCodeTest {
 
     @Test
     void aFlowCannotBeUsedInsideABranchThatHasItsOwn() {
-        deploy((flow, actor) -> rig.step(flow, "a") + rig.step(flow, "b") + flow.receive("wait", GO)
+        deploy((flow, actor) -> rig.step(flow, "a")
+                + rig.step(flow, "b")
+                + flow.receive("wait", GO)
                 + flow.parallel("all", List.of(new Branch<>("one", branch -> rig.step(flow, "c")))));
 
-        assertThat(rig.<RunStatus>of(run -> run.awaitEnd(Duration.ofMinutes(1)))).isEqualTo(RunStatus.PAUSED);
+        assertThat(rig.<RunStatus>of(run -> run.awaitEnd(Duration.ofMinutes(1))))
+                .isEqualTo(RunStatus.PAUSED);
         assertThat(rig.of(Run::info).error().orElseThrow()).contains("a flow of their own");
     }
 
     @Test
     void aResultThatCannotBeStoredPausesTheRunAndIsNotTriedAgain() {
-        deploy((flow, actor) -> rig.step(flow, "a") + rig.step(flow, "b") + flow.receive("wait", GO)
+        deploy((flow, actor) -> rig.step(flow, "a")
+                + rig.step(flow, "b")
+                + flow.receive("wait", GO)
                 + flow.step("huge", String.class, step -> "x".repeat(rig.effects.add("huge") ? 9 << 20 : 0)));
         rig.host.advance(Duration.ofDays(1));
 
         assertThat(rig.of(Run::info).error().orElseThrow()).contains("step \"huge\"", "the limit is");
         assertThat(rig.effects).containsExactly("huge");
         assertThat(rig.<Boolean>of(Run::delete)).isTrue();
-        assertThat(rig.<Long>ask(actor -> actor.context.deadLetters().stream().count())).isZero();
+        assertThat(rig.<Long>ask(actor -> actor.context.deadLetters().stream().count()))
+                .isZero();
     }
 
     @Test
@@ -101,7 +108,8 @@ class ChangedCodeTest {
         deploy(code);
         rig.of(Run::resume);
 
-        assertThat(rig.<RunStatus>of(run -> run.awaitEnd(Duration.ofMinutes(1)))).isEqualTo(RunStatus.PAUSED);
+        assertThat(rig.<RunStatus>of(run -> run.awaitEnd(Duration.ofMinutes(1))))
+                .isEqualTo(RunStatus.PAUSED);
         assertThat(rig.of(Run::info).error().orElseThrow()).contains(reason);
         assertThat(rig.effects).isEmpty();
     }

@@ -1,24 +1,24 @@
 package dev.rivetenvoy.workflows;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.io.IOException;
+import static dev.rivetenvoy.workflows.PromisesTest.GO;
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
 import dev.rivetenvoy.actors.Interceptor;
 import dev.rivetenvoy.actors.Invocation;
-import java.util.List;
+import dev.rivetenvoy.devkit.junit.RivetTest;
+import dev.rivetenvoy.devkit.junit.TestHost;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationHandler;
 import io.micrometer.observation.ObservationRegistry;
-import dev.rivetenvoy.devkit.junit.RivetTest;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import dev.rivetenvoy.devkit.junit.TestHost;
-import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNullElse;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.rivetenvoy.workflows.PromisesTest.GO;
-import static org.assertj.core.api.Assertions.tuple;
 
 /** What an operator sees of a run. */
 @RivetTest(engine = RivetTest.IN_MEMORY)
@@ -44,8 +44,13 @@ class ObservingTest {
                         tuple(List.of("input"), TimelineEntry.State.DONE, 0, "input"),
                         tuple(List.of("shaky"), TimelineEntry.State.DONE, 2, "up"),
                         tuple(List.of("approval"), TimelineEntry.State.OPEN, 0, null));
-        assertThat(timeline.get(1).errors()).extracting(TimelineEntry.FailedAttempt::error).containsExactly("java.io.IOException: Down");
-        assertThat(Duration.between(timeline.get(2).startedAt(), timeline.get(2).dueAt().orElseThrow()).toHours())
+        assertThat(timeline.get(1).errors())
+                .extracting(TimelineEntry.FailedAttempt::error)
+                .containsExactly("java.io.IOException: Down");
+        assertThat(Duration.between(
+                                timeline.get(2).startedAt(),
+                                timeline.get(2).dueAt().orElseThrow())
+                        .toHours())
                 .isEqualTo(72);
     }
 
@@ -78,8 +83,11 @@ class ObservingTest {
         assertThat(Stream.concat(
                         rig.meters.get("rivet.workflow.runs").counters().stream(),
                         rig.meters.get("rivet.workflow.attempts").counters().stream()))
-                .extracting(counter -> requireNonNullElse(counter.getId().getTag("event"), counter.getId().getTag("outcome")) + " " + counter.count())
+                .extracting(counter -> requireNonNullElse(
+                                counter.getId().getTag("event"), counter.getId().getTag("outcome"))
+                        + " " + counter.count())
                 .containsExactlyInAnyOrder("started 1.0", "completed 1.0", "retried 1.0", "succeeded 1.0");
-        assertThat(rig.meters.get("rivet.workflow.duration").timer().totalTime(TimeUnit.DAYS)).isBetween(3.0, 3.01);
+        assertThat(rig.meters.get("rivet.workflow.duration").timer().totalTime(TimeUnit.DAYS))
+                .isBetween(3.0, 3.01);
     }
 }

@@ -1,27 +1,26 @@
 package dev.rivetenvoy.workflows;
 
-import dev.rivetenvoy.actors.QueueKey;
-
-import dev.rivetenvoy.actors.client.ActorHandle;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.rivetenvoy.actors.DeadLetter;
-import java.time.Duration;
-import dev.rivetenvoy.client.EnvoyException;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import dev.rivetenvoy.actors.RetryPolicy;
-import dev.rivetenvoy.devkit.junit.RivetTest;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import dev.rivetenvoy.devkit.junit.TestHost;
-import dev.rivetenvoy.actors.UserError;
+import static dev.rivetenvoy.workflows.Rig.codeOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static dev.rivetenvoy.workflows.Rig.codeOf;
+import dev.rivetenvoy.actors.DeadLetter;
+import dev.rivetenvoy.actors.QueueKey;
+import dev.rivetenvoy.actors.RetryPolicy;
+import dev.rivetenvoy.actors.UserError;
+import dev.rivetenvoy.actors.client.ActorHandle;
+import dev.rivetenvoy.client.EnvoyException;
+import dev.rivetenvoy.devkit.junit.RivetTest;
+import dev.rivetenvoy.devkit.junit.TestHost;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** What workflows promise, as far as it needs no long wait. It runs on the real engine, and on the in-memory one. */
 @RivetTest
@@ -47,7 +46,8 @@ class PromisesTest {
         rig.of(run -> run.signal(GO, "2"));
 
         assertThat(rig.result()).isEqualTo("a1a2");
-        assertThat(rig.<String>ask(actor -> actor.work.start("r", "late").await())).isEqualTo("a1a2");
+        assertThat(rig.<String>ask(actor -> actor.work.start("r", "late").await()))
+                .isEqualTo("a1a2");
         assertThat(rig.effects).containsExactly("a", "a");
     }
 
@@ -192,7 +192,8 @@ class PromisesTest {
         rig.act(actor -> actor.inbox.send("end"));
 
         assertThatThrownBy(rig::result).hasMessage("The run work/r failed at the step last");
-        assertThat(rig.effects).containsExactly("undo round 2", "undo round 0", "undo late", "undo early", "undo first");
+        assertThat(rig.effects)
+                .containsExactly("undo round 2", "undo round 0", "undo late", "undo early", "undo first");
         assertThat(rig.of(Run::info).error().orElseThrow()).contains("The password is wrong");
     }
 
@@ -233,8 +234,10 @@ class PromisesTest {
         rig.start((flow, actor) -> flow.<String>race(
                         "race",
                         List.of(
-                                new Branch<>("step", branch ->
-                                        branch.step("slow", String.class, step -> actor.await(new CompletableFuture<>()))),
+                                new Branch<>(
+                                        "step",
+                                        branch -> branch.step(
+                                                "slow", String.class, step -> actor.await(new CompletableFuture<>()))),
                                 new Branch<>("timer", branch -> {
                                     branch.sleep("short", Duration.ofMillis(100));
                                     return "timer";
@@ -298,16 +301,19 @@ class PromisesTest {
         rig.sleep();
         rig.act(actor -> List.of("a", "b").forEach(actor.inbox::send));
 
-        assertThat(rig.handle.sendAndWait(QueueKey.of("inbox", String.class, String.class), "c", Duration.ofSeconds(30)))
+        assertThat(rig.handle.sendAndWait(
+                        QueueKey.of("inbox", String.class, String.class), "c", Duration.ofSeconds(30)))
                 .isEqualTo("c!");
-        assertThat(rig.<List<String>>ask(actor -> ids.stream().map(id -> actor.work.get(id).await()).toList()))
+        assertThat(rig.<List<String>>ask(actor ->
+                        ids.stream().map(id -> actor.work.get(id).await()).toList()))
                 .containsExactlyInAnyOrder("a", "b", "c");
     }
 
     @Test
     void callsAndMessagesToOtherActorsTakeEffectOnce() {
         rig.start((flow, actor) -> {
-            ActorHandle<Rig.Desk> other = actor.context.actors().directory(Rig.Desk.class).getOrCreate("other");
+            ActorHandle<Rig.Desk> other =
+                    actor.context.actors().directory(Rig.Desk.class).getOrCreate("other");
             long sum = flow.call("call", other, Long.class, desk -> {
                 long answer = desk.add(1);
                 if (rig.effects.add("answered") && rig.effects.size() == 1) {
@@ -380,6 +386,7 @@ class PromisesTest {
         assertThat(rig.<Boolean>of(Run::resume)).isTrue();
         assertThat(rig.result()).isEqualTo("charge!");
         assertThat(rig.effects).containsExactly("charge");
-        assertThat(rig.<Long>ask(actor -> actor.context.deadLetters().stream().count())).isZero();
+        assertThat(rig.<Long>ask(actor -> actor.context.deadLetters().stream().count()))
+                .isZero();
     }
 }

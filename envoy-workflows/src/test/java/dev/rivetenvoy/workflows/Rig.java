@@ -1,32 +1,31 @@
 package dev.rivetenvoy.workflows;
 
-import dev.rivetenvoy.actors.client.ActorCallException;
-import dev.rivetenvoy.client.ActorContext;
-import dev.rivetenvoy.actors.client.ActorHandle;
 import dev.rivetenvoy.actors.ActorHooks;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import dev.rivetenvoy.actors.Context;
-import java.util.concurrent.CopyOnWriteArrayList;
 import dev.rivetenvoy.actors.DeadLetter;
-import java.time.Duration;
+import dev.rivetenvoy.actors.Queue;
+import dev.rivetenvoy.actors.RetryPolicy;
+import dev.rivetenvoy.actors.State;
+import dev.rivetenvoy.actors.TypedActor;
+import dev.rivetenvoy.actors.UserError;
+import dev.rivetenvoy.actors.client.ActorCallException;
+import dev.rivetenvoy.actors.client.ActorHandle;
+import dev.rivetenvoy.actors.spi.WorkflowHost;
+import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.EnvoyConfig;
-import java.util.function.Function;
+import dev.rivetenvoy.devkit.junit.TestHost;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import io.micrometer.core.instrument.MeterRegistry;
-import dev.rivetenvoy.actors.RetryPolicy;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import dev.rivetenvoy.devkit.junit.TestHost;
-import dev.rivetenvoy.actors.TypedActor;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import dev.rivetenvoy.actors.UserError;
-import dev.rivetenvoy.actors.spi.WorkflowHost;
-
-import dev.rivetenvoy.actors.Queue;
-import dev.rivetenvoy.actors.State;
 
 /** One actor with one workflow, whose code a test supplies and can replace as a deploy would. */
 final class Rig {
@@ -104,8 +103,9 @@ final class Rig {
     Rig(TestHost host, UnaryOperator<TypedActor<Desk>> options, UnaryOperator<EnvoyConfig.Builder> settings) {
         this.host = host;
         host.configure(config -> settings.apply(config.meterRegistry(meters)))
-                .register(options.apply(TypedActor.builder(Desk.class, Actor::new).retry(THREE_TRIES))
-                        .build());
+                .register(
+                        options.apply(TypedActor.builder(Desk.class, Actor::new).retry(THREE_TRIES))
+                                .build());
         handle = host.actors().directory(Desk.class).getOrCreate("desk");
     }
 

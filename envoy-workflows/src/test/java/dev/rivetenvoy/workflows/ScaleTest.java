@@ -1,17 +1,17 @@
 package dev.rivetenvoy.workflows;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import java.util.function.LongSupplier;
-import dev.rivetenvoy.devkit.junit.RivetTest;
-import org.junit.jupiter.api.Test;
-import dev.rivetenvoy.devkit.junit.TestHost;
-import io.micrometer.core.instrument.Timer;
+import static dev.rivetenvoy.workflows.PromisesTest.GO;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.rivetenvoy.workflows.PromisesTest.GO;
+import dev.rivetenvoy.devkit.junit.RivetTest;
+import dev.rivetenvoy.devkit.junit.TestHost;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** Many runs in one actor. */
 @RivetTest(engine = RivetTest.IN_MEMORY)
@@ -62,18 +62,26 @@ class ScaleTest {
         Rig rig = new Rig(host);
         rig.code = (flow, actor) -> rig.step(flow, flow.runId());
         for (int runs : new int[] {200, 400}) {
-            rig.act(actor -> IntStream.range(0, 2 * runs).forEach(i -> actor.work.start("r" + (runs - 1 - i % runs), "input")));
+            rig.act(actor ->
+                    IntStream.range(0, 2 * runs).forEach(i -> actor.work.start("r" + (runs - 1 - i % runs), "input")));
             host.advance(Duration.ofMinutes(5));
         }
 
         assertThat(rig.effects).hasSize(400).doesNotHaveDuplicates();
-        assertThat(rig.<Long>ask(actor -> Workflows.of(actor.context).runs().count())).isEqualTo(400);
+        assertThat(rig.<Long>ask(actor -> Workflows.of(actor.context).runs().count()))
+                .isEqualTo(400);
     }
 
     @Test
     void aStepCostsOneSaveAndRunsShareThem(TestHost host) {
         Rig rig = new Rig(host);
-        rig.code = (flow, actor) -> "" + flow.loop("steps", Integer.class, 0, n -> n < 20, (round, n) -> n + rig.step(round, "x").length());
+        rig.code = (flow, actor) -> ""
+                + flow.loop(
+                        "steps",
+                        Integer.class,
+                        0,
+                        n -> n < 20,
+                        (round, n) -> n + rig.step(round, "x").length());
         rig.act(actor -> actor.work.start("first", "input").await());
 
         assertThat(putsOf(rig, 1)).isBetween(20L, 24L);

@@ -1,24 +1,24 @@
 package dev.rivetenvoy.workflows;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import dev.rivetenvoy.client.EnvoyException;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.rivetenvoy.actors.RetryPolicy;
-import dev.rivetenvoy.devkit.junit.RivetTest;
-import org.junit.jupiter.api.Test;
-import dev.rivetenvoy.devkit.junit.TestHost;
-import dev.rivetenvoy.actors.UserError;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.rivetenvoy.workflows.PromisesTest.GO;
 import static dev.rivetenvoy.workflows.Rig.codeOf;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rivetenvoy.actors.RetryPolicy;
+import dev.rivetenvoy.actors.UserError;
+import dev.rivetenvoy.client.EnvoyException;
+import dev.rivetenvoy.devkit.junit.RivetTest;
+import dev.rivetenvoy.devkit.junit.TestHost;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** Waits, deadlines and pruning, on a clock that the test moves. */
 @RivetTest(engine = RivetTest.IN_MEMORY)
@@ -68,14 +68,17 @@ class TimeTest {
     @Test
     void retriesKeepTheirCountAndTheirWaitsAcrossSleeps() {
         List<Instant> times = new CopyOnWriteArrayList<>();
-        RetryPolicy slow = RetryPolicy.ofAttempts(3).withBackoff(HOUR, Duration.ofDays(1)).withoutJitter();
+        RetryPolicy slow =
+                RetryPolicy.ofAttempts(3).withBackoff(HOUR, Duration.ofDays(1)).withoutJitter();
         rig.start((flow, actor) -> flow.step("a", String.class, slow, step -> {
             times.add(actor.context.now());
             throw new IOException("Down");
         }));
         host.advance(Duration.ofDays(1));
 
-        assertThat(times).extracting(time -> Duration.between(times.get(0), time).toMinutes()).containsExactly(0L, 60L, 180L);
+        assertThat(times)
+                .extracting(time -> Duration.between(times.get(0), time).toMinutes())
+                .containsExactly(0L, 60L, 180L);
         assertThat(rig.<RunStatus>of(Run::status)).isEqualTo(RunStatus.FAILED);
     }
 
@@ -84,8 +87,14 @@ class TimeTest {
         Rig.Code code = (flow, actor) -> flow.<String>parallel(
                         "both",
                         List.of(
-                                new Branch<>("queue", branch -> branch.receive("early", actor.inbox, HOUR).orElse("none")),
-                                new Branch<>("signal", branch -> branch.receive("late", GO, HOUR).orElse("none"))))
+                                new Branch<>(
+                                        "queue",
+                                        branch -> branch.receive("early", actor.inbox, HOUR)
+                                                .orElse("none")),
+                                new Branch<>(
+                                        "signal",
+                                        branch ->
+                                                branch.receive("late", GO, HOUR).orElse("none"))))
                 + flow.receive("next", GO);
         rig.start(code);
         rig.awaitOpen("late");
@@ -122,11 +131,17 @@ class TimeTest {
 
     @Test
     void aLoopsHistoryDoesNotGrowAndAFinishedInnerLoopIsNotRunAgain() {
-        rig.start((flow, actor) -> "" + flow.loop("outer", Integer.class, 0, n -> n < 100, (round, n) -> {
-            round.loop("inner", Integer.class, 0, i -> i < 2, (inner, i) -> i + rig.step(inner, "x").length());
-            round.sleep("rest", HOUR);
-            return n + 1;
-        }));
+        rig.start((flow, actor) -> ""
+                + flow.loop("outer", Integer.class, 0, n -> n < 100, (round, n) -> {
+                    round.loop(
+                            "inner",
+                            Integer.class,
+                            0,
+                            i -> i < 2,
+                            (inner, i) -> i + rig.step(inner, "x").length());
+                    round.sleep("rest", HOUR);
+                    return n + 1;
+                }));
         host.advance(HOUR.multipliedBy(2).plusMinutes(30));
         int early = rig.of(Run::timeline).size();
         host.advance(HOUR.multipliedBy(90));

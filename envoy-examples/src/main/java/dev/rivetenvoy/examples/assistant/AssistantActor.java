@@ -1,19 +1,18 @@
 package dev.rivetenvoy.examples.assistant;
 
-import io.micrometer.observation.transport.Kind;
-
 import dev.rivetenvoy.actors.Context;
-import java.time.Duration;
-import dev.rivetenvoy.workflows.Flow;
-import java.io.IOException;
-import java.util.List;
 import dev.rivetenvoy.actors.RetryPolicy;
-import dev.rivetenvoy.workflows.Signal;
 import dev.rivetenvoy.actors.StateList;
-import dev.rivetenvoy.workflows.StepContext;
 import dev.rivetenvoy.actors.UserError;
+import dev.rivetenvoy.workflows.Flow;
+import dev.rivetenvoy.workflows.Signal;
+import dev.rivetenvoy.workflows.StepContext;
 import dev.rivetenvoy.workflows.Workflow;
 import dev.rivetenvoy.workflows.Workflows;
+import io.micrometer.observation.transport.Kind;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
 
 /** Each task is one run of a workflow, which goes on by itself after a deploy or a crash. */
 public final class AssistantActor implements Assistant {

@@ -1,12 +1,12 @@
 package dev.rivetenvoy.examples.assistant;
 
+import dev.rivetenvoy.actors.TypedActor;
 import dev.rivetenvoy.actors.client.ActorClient;
 import dev.rivetenvoy.actors.client.ActorConnection;
 import dev.rivetenvoy.actors.client.ActorHandle;
 import dev.rivetenvoy.client.ActorType;
 import dev.rivetenvoy.client.EnvoyClient;
 import dev.rivetenvoy.devkit.LocalEngine;
-import dev.rivetenvoy.actors.TypedActor;
 
 /** Hosts an assistant on a local engine, and takes it through one task. */
 public final class AssistantDemo {
@@ -16,7 +16,8 @@ public final class AssistantDemo {
         ShakyAgency agency = new ShakyAgency();
         ActorType type = TypedActor.of(Assistant.class, context -> new AssistantActor(context, Model.STAND_IN, agency));
         try (LocalEngine engine = LocalEngine.start();
-                EnvoyClient envoy = EnvoyClient.start(engine.config().actor(type).build());
+                EnvoyClient envoy =
+                        EnvoyClient.start(engine.config().actor(type).build());
                 ActorClient actors = ActorClient.create(engine.config().build())) {
             envoy.started().join();
             ActorHandle<Assistant> ann = actors.directory(Assistant.class).getOrCreate("ann");

@@ -1,7 +1,7 @@
 package dev.rivetenvoy.examples.assistant;
 
-import java.util.function.Consumer;
 import java.io.IOException;
+import java.util.function.Consumer;
 
 /** A language model. Put a real one's client behind this. */
 public interface Model {

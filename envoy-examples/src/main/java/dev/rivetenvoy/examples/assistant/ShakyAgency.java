@@ -1,8 +1,8 @@
 package dev.rivetenvoy.examples.assistant;
 
-import java.util.concurrent.ConcurrentHashMap;
 import java.io.IOException;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** A stand-in that charges for each new booking and then loses its answer, which is the worst way to fail. */
 final class ShakyAgency implements Agency {

@@ -1,27 +1,26 @@
 package dev.rivetenvoy.examples.assistant;
 
-import dev.rivetenvoy.actors.client.ActorConnection;
-import dev.rivetenvoy.actors.client.ActorHandle;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.io.InterruptedIOException;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.rivetenvoy.devkit.junit.RivetTest;
-import org.junit.jupiter.api.Test;
-import dev.rivetenvoy.devkit.junit.TestHost;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.rivetenvoy.examples.assistant.Assistant.Kind;
+import dev.rivetenvoy.actors.client.ActorConnection;
+import dev.rivetenvoy.actors.client.ActorHandle;
+import dev.rivetenvoy.devkit.junit.RivetTest;
+import dev.rivetenvoy.devkit.junit.TestHost;
 import dev.rivetenvoy.examples.assistant.Assistant.Update;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 @RivetTest(engine = RivetTest.IN_MEMORY)
 class AssistantTest {
@@ -60,7 +59,8 @@ class AssistantTest {
                 agency.refund(reference);
             }
         };
-        handle = host.register(Assistant.class, context -> new AssistantActor(context, model, watched)).getOrCreate("ann");
+        handle = host.register(Assistant.class, context -> new AssistantActor(context, model, watched))
+                .getOrCreate("ann");
         ann = handle.proxy();
     }
 

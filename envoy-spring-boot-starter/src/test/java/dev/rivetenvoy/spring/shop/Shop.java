@@ -1,12 +1,11 @@
 package dev.rivetenvoy.spring.shop;
 
-import dev.rivetenvoy.workflows.Workflow;
-import dev.rivetenvoy.workflows.Workflows;
-
 import dev.rivetenvoy.actors.ActorHooks;
 import dev.rivetenvoy.actors.Context;
 import dev.rivetenvoy.actors.client.ActorDirectory;
 import dev.rivetenvoy.spring.RivetActor;
+import dev.rivetenvoy.workflows.Workflow;
+import dev.rivetenvoy.workflows.Workflows;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.springframework.beans.factory.annotation.Value;
@@ -40,8 +39,13 @@ public class Shop {
                 Greeting greeting,
                 CopyOnWriteArrayList<String> log,
                 @Value("${mark:!}") String mark,
-                ActorDirectory<Greeter> greeters, Workflows workflows) {
-            this.welcome = workflows.define("welcome", String.class, String.class, (flow, name) -> flow.step("greet", String.class, step -> greeting.word() + " " + name));
+                ActorDirectory<Greeter> greeters,
+                Workflows workflows) {
+            this.welcome = workflows.define(
+                    "welcome",
+                    String.class,
+                    String.class,
+                    (flow, name) -> flow.step("greet", String.class, step -> greeting.word() + " " + name));
             this.greeters = greeters;
             this.context = context;
             this.greeting = greeting;

@@ -1,11 +1,5 @@
 package dev.rivetenvoy.actors.internal.contract;
 
-import dev.rivetenvoy.actors.internal.gateway.Actions;
-import dev.rivetenvoy.actors.Connection;
-import dev.rivetenvoy.client.Handle;
-import dev.rivetenvoy.client.http.Response;
-import dev.rivetenvoy.client.http.WebSocket;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.stream.Collectors.joining;
 

@@ -97,13 +97,13 @@ public final class Invoker {
             throw new IllegalStateException(
                     "The changes of " + name + " are saved with its result, so it cannot commit or give up the turn");
         });
-try {
-        return timeouts.limit(name, null, null, code::call);
-} finally {
-if (actor.holdsTurn()) {
-turn.beforeEarlyCommit(null);
-}
-}
+        try {
+            return timeouts.limit(name, null, null, code::call);
+        } finally {
+            if (actor.holdsTurn()) {
+                turn.beforeEarlyCommit(null);
+            }
+        }
     }
 
     /** Calls a hook under the timeout. The caller supplies the transaction, and may add to it. */

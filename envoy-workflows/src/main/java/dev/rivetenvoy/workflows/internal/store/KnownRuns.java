@@ -1,8 +1,7 @@
 package dev.rivetenvoy.workflows.internal.store;
 
-import java.util.ArrayList;
-
 import dev.rivetenvoy.actors.spi.TurnKeys;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.SplittableRandom;
