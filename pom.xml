@@ -24,6 +24,7 @@
     <module>envoy-sqlite</module>
     <module>envoy-devkit</module>
     <module>envoy-workflows</module>
+    <module>envoy-inspector</module>
     <module>envoy-spring-boot-starter</module>
     <module>envoy-bom</module>
     <module>envoy-examples</module>

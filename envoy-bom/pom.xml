@@ -42,6 +42,11 @@
       </dependency>
       <dependency>
         <groupId>dev.rivetenvoy</groupId>
+        <artifactId>envoy-inspector</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rivetenvoy</groupId>
         <artifactId>envoy-sqlite</artifactId>
         <version>${project.version}</version>
       </dependency>

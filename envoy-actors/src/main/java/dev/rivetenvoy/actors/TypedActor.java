@@ -12,10 +12,12 @@ import dev.rivetenvoy.actors.internal.host.TypedCallbacks;
 import dev.rivetenvoy.actors.internal.invoke.ActorInterfaces;
 import dev.rivetenvoy.actors.internal.state.Migrations;
 import dev.rivetenvoy.actors.migration.StoredState;
+import dev.rivetenvoy.actors.spi.Inspector;
 import dev.rivetenvoy.client.ActorType;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.ServiceLoader;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -172,8 +174,11 @@ public final class TypedActor<T> {
                 actionTimeout,
                 retryPolicy,
                 limits,
-                new QueueOutcomes(contracts.binder(), limits));
-        ActorType type = ActorType.of(Contract.actorName(actions), context -> new TypedCallbacks(definition, context))
+                new QueueOutcomes(contracts.binder(), limits),
+                ServiceLoader.load(Inspector.class, Inspector.class.getClassLoader())
+                        .findFirst()
+                        .orElse(null));
+        ActorType type = ActorType.of(Contract.actorName(actions), context -> TypedCallbacks.open(definition, context))
                 .sql(sqlMode);
         if (definition.interfaces().hasActorsOnlyActions()) {
             type = type.requirePeerSecret();

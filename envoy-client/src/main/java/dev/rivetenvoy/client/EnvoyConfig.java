@@ -36,6 +36,7 @@ public final class EnvoyConfig {
     private final Supplier<Optional<String>> token;
     private final @Nullable SSLContext sslContext;
     private final List<String> peerSecrets;
+    private final Optional<String> inspectorToken;
     private final Builder settings;
 
     private EnvoyConfig(Builder settings) {
@@ -58,6 +59,18 @@ public final class EnvoyConfig {
                 settings.trustedCertificates == null ? settings.sslContext : Trust.only(settings.trustedCertificates);
         peerSecrets = splitSecrets(
                 settings.peerSecret != null ? settings.peerSecret : settings.environment.get("RIVET_PEER_SECRET"));
+        inspectorToken = Optional.ofNullable(
+                        settings.inspectorToken != null
+                                ? settings.inspectorToken
+                                : settings.environment.get("RIVET_INSPECTOR_TOKEN"))
+                .map(String::strip)
+                .filter(text -> !text.isEmpty());
+        if (inspectorToken
+                .filter(text -> text.length() < MIN_SECRET_LENGTH || !text.matches("[\\w.~+-]+"))
+                .isPresent()) {
+            throw new IllegalArgumentException("The inspector's token (RIVET_INSPECTOR_TOKEN) must have at least "
+                    + MIN_SECRET_LENGTH + " letters, digits, dashes or underscores; `openssl rand -hex 32` makes one");
+        }
         Set<String> names = new HashSet<>();
         for (ActorType type : settings.actors) {
             if (!names.add(type.name())) {
@@ -130,6 +143,11 @@ public final class EnvoyConfig {
     /** Returns the secrets by which hosts know each other's actors. The first signs, and all are accepted. */
     public List<String> peerSecrets() {
         return peerSecrets;
+    }
+
+    /** Returns the token that opens the inspector, if there is one. */
+    public Optional<String> inspectorToken() {
+        return inspectorToken;
     }
 
     /** Returns the pool's name. */
@@ -301,6 +319,7 @@ public final class EnvoyConfig {
         private @Nullable String token;
         private @Nullable Supplier<String> tokenSupplier;
         private @Nullable String peerSecret;
+        private @Nullable String inspectorToken;
         private @Nullable String pool;
         private @Nullable Long version;
         private boolean createPool = true;
@@ -367,6 +386,15 @@ public final class EnvoyConfig {
          */
         public Builder peerSecret(String value) {
             peerSecret = requireNonNull(value, "peerSecret");
+            return this;
+        }
+
+        /**
+         * Sets the token that lets an operator read and change every typed actor, if {@code envoy-inspector} is on the class
+         * path. The default is {@code RIVET_INSPECTOR_TOKEN}, then none.
+         */
+        public Builder inspectorToken(String value) {
+            inspectorToken = requireNonNull(value, "inspectorToken");
             return this;
         }
 

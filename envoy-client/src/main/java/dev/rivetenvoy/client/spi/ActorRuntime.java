@@ -50,6 +50,9 @@ public interface ActorRuntime {
     /** Reads the host's monotonic clock. Use it in place of {@link System#nanoTime}, because tests replace it. */
     long nanoTime();
 
+    /** Returns whether the engine lets an admin read the actor's KV. It is known once the host has had any request. */
+    Optional<Boolean> engineLetsAdminsReadKv();
+
     /** Returns true once the host has begun to shut down. */
     boolean isDraining();
 

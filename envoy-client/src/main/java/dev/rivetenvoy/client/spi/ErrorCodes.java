@@ -402,5 +402,26 @@ public final class ErrorCodes {
     /** Engine 2 has no such pool. */
     public static final String WS_NO_RUNNER_CONFIG = "ws.no_runner_config";
 
+    /** The inspector's request has no valid token. */
+    public static final String INSPECTOR_UNAUTHORIZED = "inspector.unauthorized";
+
+    /** The inspector's socket asked for a version of the protocol that is not served. */
+    public static final String INSPECTOR_INVALID_PROTOCOL_VERSION = "inspector.invalid_protocol_version";
+
+    /** The host has no page for the engine's dashboard, which then shows its own. */
+    public static final String INSPECTOR_UI_ASSET_NOT_FOUND = "inspector.ui_asset_not_found";
+
+    /** The inspector's request needs the actor's code, and the actor's start is failing. */
+    public static final String INSPECTOR_START_FAILED = "inspector.start_failed";
+
+    /** The item that an operator edited has changed since it was read. */
+    public static final String INSPECTOR_CONFLICT = "inspector.conflict";
+
+    /** An operator removed the message for whose outcome the sender was waiting. */
+    public static final String INSPECTOR_MESSAGE_REMOVED = "inspector.message_removed";
+
+    /** The inspector's name for {@link #ACTOR_ACTION_NOT_FOUND}. */
+    public static final String ACTION_ACTION_NOT_FOUND = "action.action_not_found";
+
     private ErrorCodes() {}
 }

@@ -8,6 +8,7 @@ import dev.rivetenvoy.actors.Connection;
 import dev.rivetenvoy.actors.internal.value.InvalidValueException;
 import dev.rivetenvoy.actors.internal.value.JsonTrees;
 import dev.rivetenvoy.actors.internal.wire.Encoding;
+import dev.rivetenvoy.actors.spi.InspectedActor;
 import dev.rivetenvoy.client.http.RequestHead;
 import java.net.URLDecoder;
 import java.util.Arrays;
@@ -101,6 +102,23 @@ final class Session implements Connection {
 
     boolean isListed() {
         return isServed() || Thread.currentThread().equals(connecting);
+    }
+
+    InspectedActor.Client describe() {
+        Object params;
+        try {
+            params = params(Object.class).orElse(null);
+        } catch (InvalidValueException unreadable) {
+            params = unreadable.getMessage();
+        }
+        Object shown;
+        try {
+            shown = sessions.contracts.binder().toTree(state);
+        } catch (IllegalArgumentException noData) {
+            shown = requireNonNull(state).getClass().getName();
+        }
+        return new InspectedActor.Client(
+                id(), params, shown, subscriptions.size(), socket != null && socket.hibernates());
     }
 
     @Override

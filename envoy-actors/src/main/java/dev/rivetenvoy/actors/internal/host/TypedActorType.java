@@ -8,8 +8,10 @@ import dev.rivetenvoy.actors.internal.gateway.MessageLimits;
 import dev.rivetenvoy.actors.internal.gateway.QueueOutcomes;
 import dev.rivetenvoy.actors.internal.invoke.ActorInterfaces;
 import dev.rivetenvoy.actors.internal.state.Migrations;
+import dev.rivetenvoy.actors.spi.Inspector;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** All that the actors of one type share. */
 public record TypedActorType(
@@ -21,4 +23,5 @@ public record TypedActorType(
         Duration actionTimeout,
         RetryPolicy retryPolicy,
         MessageLimits limits,
-        QueueOutcomes queueOutcomes) {}
+        QueueOutcomes queueOutcomes,
+        @Nullable Inspector inspector) {}

@@ -1,5 +1,7 @@
 package dev.rivetenvoy.actors.internal.host;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rivetenvoy.actors.ActorHooks;
 import dev.rivetenvoy.actors.internal.gateway.Actions;
 import dev.rivetenvoy.actors.internal.gateway.CallRoutes;
@@ -11,12 +13,14 @@ import dev.rivetenvoy.actors.internal.store.Layout;
 import dev.rivetenvoy.actors.internal.turn.Turn;
 import dev.rivetenvoy.actors.internal.work.DurableWork;
 import dev.rivetenvoy.actors.spi.CallEndpoint;
+import dev.rivetenvoy.actors.spi.Inspector;
 import dev.rivetenvoy.actors.spi.ScheduleControl;
 import dev.rivetenvoy.client.ActorCallbacks;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.StopReason;
 import dev.rivetenvoy.client.Work;
 import dev.rivetenvoy.client.http.Request;
+import dev.rivetenvoy.client.http.RequestHead;
 import dev.rivetenvoy.client.http.Response;
 import dev.rivetenvoy.client.http.WebSocket;
 import dev.rivetenvoy.client.http.WebSocketMessage;
@@ -37,12 +41,35 @@ public final class TypedCallbacks implements ActorCallbacks, TurnListener, Sched
     private final HttpRoutes http;
     private final SocketRoutes sockets;
     private final CallRoutes calls;
+    private final TypedActorType type;
+    private final ActorRuntime runtime;
+    private final TypedContext context;
 
-    public TypedCallbacks(TypedActorType type, ActorContext actor) throws Exception {
+    /** Made when somebody first asks for one of the inspector's routes. */
+    private Inspector.@Nullable Endpoint inspection;
+
+    /** Opens the actor's store, and returns the callbacks of a real start, or of a repair start after one that failed. */
+    public static ActorCallbacks open(TypedActorType type, ActorContext actor) {
         ActorRuntime runtime = ActorRuntime.of(actor);
-        turn = new Turn(runtime);
+        Turn turn = new Turn(runtime);
+        Optional<String> failure = FailedStart.take(actor, turn.data());
+        Inspector inspector = type.inspector();
+        if (inspector != null) {
+            inspector.starting(runtime);
+            if (failure.isPresent() && inspector.canBeOpened(runtime)) {
+                return new RepairCallbacks(type, runtime, turn, inspector, failure.get());
+            }
+        }
+        return new TypedCallbacks(type, runtime, turn);
+    }
+
+    private TypedCallbacks(TypedActorType type, ActorRuntime runtime, Turn turn) {
+        this.type = type;
+        this.runtime = runtime;
+        this.turn = turn;
+        ActorContext actor = runtime.context();
         Sessions sessions = new Sessions(actor, turn, type.contracts(), type.limits());
-        TypedContext context = new TypedContext(type, runtime, turn, sessions);
+        context = new TypedContext(type, runtime, turn, sessions);
         invoker = context.invoker;
         work = context.work;
         Actions actions = new Actions(
@@ -51,15 +78,24 @@ public final class TypedCallbacks implements ActorCallbacks, TurnListener, Sched
         sockets = new SocketRoutes(actor, turn, invoker, sessions, actions, type.limits());
         calls = new CallRoutes(runtime, sessions, actions, type.limits());
         runtime.setTurnListener(this);
+    }
+
+    @Override
+    public void onStart() throws Exception {
+        Inspector inspector = type.inspector();
+        if (inspector != null && inspector.canBeOpened(runtime)) {
+            FailedStart.watch(runtime.context(), turn, this::start);
+        } else {
+            start();
+        }
+    }
+
+    private void start() throws Exception {
         turn.undoOnFailure(() -> {
             type.migrations().run(turn, type.contracts().storage(), runtime::nanoTime);
             return turn;
         });
         invoker.create(type.factory(), type.interfaces());
-    }
-
-    @Override
-    public void onStart() throws Exception {
         // Not committed one by one, so that a new actor's start is one save.
         turn.undoOnFailure(() -> {
             if (!turn.data().get(Layout.CREATED).isPresent()) {
@@ -74,6 +110,9 @@ public final class TypedCallbacks implements ActorCallbacks, TurnListener, Sched
 
     @Override
     public Response onRequest(Request request) throws IOException {
+        if (isForInspector(request)) {
+            return inspection().serve(request);
+        }
         return CallRoutes.serves(request) ? calls.serve(request) : http.serve(request);
     }
 
@@ -86,6 +125,8 @@ public final class TypedCallbacks implements ActorCallbacks, TurnListener, Sched
     public void onWebSocket(WebSocket socket) {
         if (CallRoutes.serves(socket)) {
             calls.opened(socket);
+        } else if (isForInspector(socket)) {
+            inspection().opened(socket);
         } else {
             sockets.opened(socket);
         }
@@ -95,6 +136,8 @@ public final class TypedCallbacks implements ActorCallbacks, TurnListener, Sched
     public void onMessage(WebSocket socket, WebSocketMessage message) {
         if (CallRoutes.serves(socket)) {
             calls.received(socket, message);
+        } else if (isForInspector(socket)) {
+            inspection().received(socket, message);
         } else {
             sockets.received(socket, message);
         }
@@ -102,7 +145,11 @@ public final class TypedCallbacks implements ActorCallbacks, TurnListener, Sched
 
     @Override
     public void onClose(WebSocket socket, int code, String reason) {
-        sockets.closed(socket, code, reason);
+        if (isForInspector(socket)) {
+            inspection().closed(socket);
+        } else {
+            sockets.closed(socket, code, reason);
+        }
     }
 
     @Override
@@ -128,6 +175,9 @@ public final class TypedCallbacks implements ActorCallbacks, TurnListener, Sched
     public void onTurnEnd() {
         turn.end();
         work.turnEnded();
+        if (inspection != null) {
+            inspection.turnEnded();
+        }
     }
 
     @Override
@@ -149,5 +199,17 @@ public final class TypedCallbacks implements ActorCallbacks, TurnListener, Sched
     @Override
     public Optional<Instant> nextScheduleTime() {
         return work.nextScheduleTime();
+    }
+
+    private boolean isForInspector(RequestHead head) {
+        Inspector inspector = type.inspector();
+        return inspector != null && inspector.serves(head);
+    }
+
+    private Inspector.Endpoint inspection() {
+        if (inspection == null) {
+            inspection = requireNonNull(type.inspector()).attach(context.inspection(Optional.empty()));
+        }
+        return inspection;
     }
 }

@@ -25,6 +25,7 @@ import dev.rivetenvoy.actors.internal.value.CborReader;
 import dev.rivetenvoy.actors.internal.wire.ActorKeys;
 import dev.rivetenvoy.actors.internal.work.DurableWork;
 import dev.rivetenvoy.actors.internal.work.Receiver;
+import dev.rivetenvoy.actors.spi.InspectedActor;
 import dev.rivetenvoy.actors.spi.WorkflowHost;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.Handle;
@@ -75,6 +76,10 @@ final class TypedContext implements Context, WorkflowHost.Source {
                 new DurableWork.Settings(type.interfaces(), type.contracts(), type.retryPolicy(), type.queueOutcomes()),
                 (receiver, action, arguments) ->
                         actors().callByKey(receiver.name(), receiver.key(), action, arguments));
+    }
+
+    InspectedActor inspection(Optional<String> startFailure) {
+        return new Inspection(type, runtime, turn, sessions, fields, this, startFailure);
     }
 
     @Override

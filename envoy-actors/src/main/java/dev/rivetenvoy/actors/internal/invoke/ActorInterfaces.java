@@ -53,6 +53,15 @@ public final class ActorInterfaces {
         return method;
     }
 
+    /** Returns the names of the actions that any client may call, sorted. */
+    public List<String> clientActions() {
+        return actions.methods().stream()
+                .filter(method -> !method.isActorsOnly())
+                .map(Signature::name)
+                .sorted()
+                .toList();
+    }
+
     public boolean hasActorsOnlyActions() {
         return actions.methods().stream().anyMatch(Signature::isActorsOnly);
     }

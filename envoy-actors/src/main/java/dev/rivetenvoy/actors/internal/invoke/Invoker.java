@@ -140,10 +140,15 @@ public final class Invoker {
 
     /** Runs a timer's task under the timeout, as a transaction of its own. */
     public void runTask(Task task) throws Exception {
-        turn.run(() -> timeouts.limit("A timer's task", null, null, () -> {
+        runLimited("A timer's task", () -> {
             task.run();
             return task;
-        }));
+        });
+    }
+
+    /** Runs code under the timeout, as a transaction of its own. */
+    public <T> T runLimited(String name, Callable<T> code) throws Exception {
+        return turn.run(() -> timeouts.limit(name, null, null, code::call));
     }
 
     /** From any thread: gives up the turn for the work. */

@@ -192,7 +192,8 @@ public final class DeclaredQueue<M> implements Queue<M>, QueueReader<M> {
      *
      * @param keptFor how long the sender may come back for the outcome, or null if that need not be stored
      */
-    public ReplyAddress accept(@Nullable Object tree, Connection sender, @Nullable Duration keptFor) throws Exception {
+    public ReplyAddress accept(@Nullable Object tree, @Nullable Connection sender, @Nullable Duration keptFor)
+            throws Exception {
         M message = type.fromSender(tree);
         // The message is added afterwards, so that an interceptor which gives up the turn commits nothing of the send.
         AtomicBoolean passed = new AtomicBoolean();
@@ -219,6 +220,10 @@ public final class DeclaredQueue<M> implements Queue<M>, QueueReader<M> {
     /** Adds a message that was accepted once before, so it is never refused. */
     public void addAgain(byte[] body) {
         add(body, "");
+    }
+
+    int capacity() {
+        return capacity;
     }
 
     public Optional<RetryPolicy> retryPolicy() {

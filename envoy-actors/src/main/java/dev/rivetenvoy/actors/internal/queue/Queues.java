@@ -10,6 +10,7 @@ import dev.rivetenvoy.client.spi.ActorRuntime;
 import java.lang.reflect.Type;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -77,6 +78,10 @@ public final class Queues {
      */
     public void onArrival(Consumer<String> listener) {
         onArrival = listener;
+    }
+
+    Set<String> names() {
+        return byName.keySet();
     }
 
     public Replies replies() {

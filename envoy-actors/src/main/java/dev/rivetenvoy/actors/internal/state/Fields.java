@@ -22,10 +22,12 @@ public final class Fields {
     /** How long a start reads items, of all its collections together, to see that they fit types which have changed. */
     private static final long CHECK_NANOS = TimeUnit.SECONDS.toNanos(3);
 
+    record Declared(String name, StateKind kind, Type type) {}
+
     private final TurnData data;
     private final StateCodec codec;
     private final LongSupplier nanoTime;
-    private final List<String> names = new ArrayList<>(2);
+    private final List<Declared> declared = new ArrayList<>(2);
     private long checkNanosLeft = CHECK_NANOS;
 
     public Fields(TurnData data, StateCodec codec, LongSupplier nanoTime) {
@@ -56,9 +58,13 @@ public final class Fields {
         return map;
     }
 
+    List<Declared> declared() {
+        return declared;
+    }
+
     private <T> Field<T> declare(String name, StateKind kind, Type type) {
         Cell stored = data.get(Layout.FIELDS.withText(StoreKey.checked("A state's name", name, MAX_NAME_BYTES)));
-        if (names.contains(name)) {
+        if (declared.stream().anyMatch(other -> other.name.equals(name))) {
             throw new IllegalArgumentException("State " + name
                     + " is declared twice; declare it once, in the constructor, and keep it in a field");
         }
@@ -67,7 +73,7 @@ public final class Fields {
             throw new IllegalStateException("State " + name + " is stored as " + StateKind.of(stored).description
                     + ", but declared as " + kind.description + "; what is stored has not been changed");
         }
-        names.add(name);
+        declared.add(new Declared(name, kind, type));
         return field;
     }
 

@@ -45,6 +45,9 @@ public final class Layout {
 
     public static final StoreKey WORKFLOW_TOTALS = singleton(0x0D);
 
+    /** When and why the last start failed, if the inspector could have been opened. */
+    public static final StoreKey FAILED_START = singleton(0x12);
+
     /** A state's value, or the header of its list or map. These and the keys before them are read at each start. */
     public static final StoreKey FIELDS = prefix(0x02);
 

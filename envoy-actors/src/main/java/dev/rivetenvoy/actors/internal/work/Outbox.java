@@ -11,15 +11,18 @@ import dev.rivetenvoy.actors.internal.store.Cell;
 import dev.rivetenvoy.actors.internal.store.Layout;
 import dev.rivetenvoy.actors.internal.turn.TurnData;
 import dev.rivetenvoy.actors.internal.value.CborWriter;
+import dev.rivetenvoy.actors.spi.InspectedWork;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.spi.Platform;
 import dev.rivetenvoy.protocol.BareReader;
 import dev.rivetenvoy.protocol.BareWriter;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,6 +97,36 @@ public final class Outbox {
             long dueMs = WorkItem.dueMs(actor.now().plus(delay));
             index.add(delayed(Schedules.newId(data), dueMs, receiver, message));
         }
+    }
+
+    /** Returns each lane and each delayed message, soonest first. */
+    Stream<InspectedWork.Outgoing> waiting() {
+        return index.stream()
+                .filter(item -> item.kind().equals(LANE_KIND) || item.kind().equals(DELAYED_KIND))
+                .map(item -> {
+                    if (item.kind().equals(DELAYED_KIND)) {
+                        BareReader in = new BareReader(item.payload());
+                        return describe(item, Receiver.read(in), 1, in.data());
+                    }
+                    Lane lane = lane(item);
+                    return describe(
+                            item,
+                            lane.receiver,
+                            lane.messages.size(),
+                            first(lane, 1, 0).get(0));
+                });
+    }
+
+    private static InspectedWork.Outgoing describe(WorkItem item, Receiver receiver, int count, byte[] oldest) {
+        Message message = Message.decode(oldest);
+        return new InspectedWork.Outgoing(
+                receiver.name(),
+                receiver.key(),
+                count,
+                message.action(),
+                message.argumentTrees(),
+                Instant.ofEpochMilli(item.dueMs()),
+                item.failures());
     }
 
     /** Refuses all further messages, because nothing will be left to deliver them. */

@@ -135,7 +135,7 @@ public final class Schedules {
                 .toList();
     }
 
-    private static Schedule describe(WorkItem item) {
+    static Schedule describe(WorkItem item) {
         ScheduledCall call = ScheduledCall.decode(item.payload());
         return new Schedule(
                 item.id(),

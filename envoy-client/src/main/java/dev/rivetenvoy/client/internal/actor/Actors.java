@@ -39,7 +39,13 @@ public final class Actors implements Generation.Registry, LocalActors {
         this.services = services;
         this.journal = services.journal();
         this.hostView = new GenerationContext.HostView(
-                services.config(), services.loop(), services.dispatcher(), services.shared(), this, this::isDraining);
+                services.config(),
+                services.engine(),
+                services.loop(),
+                services.dispatcher(),
+                services.shared(),
+                this,
+                this::isDraining);
     }
 
     public @Nullable ActorTunnels tunnelsOf(String actorId) {

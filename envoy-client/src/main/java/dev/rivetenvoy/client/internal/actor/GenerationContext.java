@@ -8,6 +8,7 @@ import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.Task;
 import dev.rivetenvoy.client.Work;
 import dev.rivetenvoy.client.http.WebSocket;
+import dev.rivetenvoy.client.internal.engine.EngineProfile;
 import dev.rivetenvoy.client.internal.loop.Loop;
 import dev.rivetenvoy.client.internal.tunnel.ActorTunnels;
 import dev.rivetenvoy.client.internal.turn.Dispatcher;
@@ -53,6 +54,7 @@ final class GenerationContext implements ActorContext, ActorRuntime {
     /** What an actor may see of its host. One serves all actors. */
     record HostView(
             EnvoyConfig config,
+            EngineProfile engine,
             Loop loop,
             Dispatcher dispatcher,
             SharedObjects shared,
@@ -282,6 +284,11 @@ final class GenerationContext implements ActorContext, ActorRuntime {
     @Override
     public long nanoTime() {
         return host.loop().nanos();
+    }
+
+    @Override
+    public Optional<Boolean> engineLetsAdminsReadKv() {
+        return host.engine().letsAdminsReadKv();
     }
 
     @Override

@@ -17,6 +17,11 @@ public enum EngineLine {
         return this == ENGINE_2;
     }
 
+    /** Returns whether an admin can read an actor's KV through the engine's API. */
+    public boolean letsAdminsReadKv() {
+        return this == ENGINE_2;
+    }
+
     /** Returns whether the engine closes a host's WebSockets when the host's session ends. */
     public boolean closesSocketsWithSession() {
         return this == ENGINE_3;

@@ -6,6 +6,7 @@ import dev.rivetenvoy.protocol.ToEnvoy;
 import dev.rivetenvoy.protocol.TunnelDown;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,6 +57,11 @@ public final class EngineProfile {
     public Instant incarnation(long createTs) {
         EngineLine known = line;
         return known == null || known.reusesActorIds() ? Instant.ofEpochMilli(createTs) : Instant.EPOCH;
+    }
+
+    /** Returns {@link EngineLine#letsAdminsReadKv}, once the line is known. */
+    public Optional<Boolean> letsAdminsReadKv() {
+        return Optional.ofNullable(line).map(EngineLine::letsAdminsReadKv);
     }
 
     /** Returns the largest response body that can be sent in one message. */
