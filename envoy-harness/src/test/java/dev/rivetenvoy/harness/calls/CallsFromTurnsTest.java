@@ -54,7 +54,9 @@ class CallsFromTurnsTest {
                         yield call.join();
                     }
                     case "allOf" ->
-                        "" + CompletableFuture.allOf(start(other), start(other)).join();
+                        CompletableFuture.allOf(start(other), start(other))
+                                .thenApply(done -> "null")
+                                .join();
                     case "anyOf" ->
                         ""
                                 + CompletableFuture.anyOf(

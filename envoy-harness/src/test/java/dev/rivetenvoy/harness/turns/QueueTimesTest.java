@@ -152,7 +152,7 @@ class QueueTimesTest {
         host.advance(Duration.ofMinutes(1));
         deploy(desk -> {});
         host.advance(Duration.ofHours(2));
-        deploy(extra::apply);
+        deploy(given -> assertThat(extra.apply(given)).isNotNull());
         host.advance(Duration.ofHours(2));
         deploy(desk -> extra.apply(desk).consume(handled::add));
         host.advance(Duration.ofSeconds(1));

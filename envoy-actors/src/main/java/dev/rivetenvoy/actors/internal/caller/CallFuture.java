@@ -39,7 +39,7 @@ final class CallFuture<T extends @Nullable Object> extends CompletableFuture<T> 
     }
 
     /** A call that is awaited with the turn held fails even if its answer comes first, so that tests show the mistake. */
-    void settle(T value, @Nullable Throwable failure) {
+    void settle(@Nullable T value, @Nullable Throwable failure) {
         if (failure != null) {
             completeExceptionally(failure);
         } else if (isAwaitedInTurn()) {

@@ -15,7 +15,6 @@ import dev.rivetenvoy.client.spi.ErrorCodes;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -89,6 +88,10 @@ public final class HttpRoutes {
             throw new RefusedException(404, ErrorCodes.ACTOR_ROUTE_NOT_FOUND, "The actor has no such route");
         }
 
+        private byte[] encode(@Nullable Object output) {
+            return limits.checkOutgoing(encoding.httpResult(output));
+        }
+
         /** The response is not there yet if an earlier call with the same key is still running. */
         private CompletableFuture<Response> action() throws Exception {
             String name = postedName("An action is called with POST");
@@ -96,10 +99,9 @@ public final class HttpRoutes {
             CallId id = id();
             connect();
             what = name;
-            Function<@Nullable Object, byte[]> encoder = output -> limits.checkOutgoing(encoding.httpResult(output));
             return id == null
-                    ? CompletableFuture.completedFuture(result(actions.call(name, arguments, session, encoder)))
-                    : actions.callOnce(name, arguments, session, id, encoder::apply)
+                    ? CompletableFuture.completedFuture(result(actions.call(name, arguments, session, this::encode)))
+                    : actions.callOnce(name, arguments, session, id, this::encode)
                             .thenApply(this::toHttp);
         }
 

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -49,8 +50,9 @@ final class OnceOnly {
     @Nullable
     CompletableFuture<CallAnswer> earlierAnswer(CallId id, byte[] fingerprint) {
         Receipt remembered = id.isUserKey() ? null : unstored.get(id.name());
-        Receipt receipt =
-                remembered != null ? remembered : turn.run(() -> stored(id).get(id.name()));
+        Receipt receipt = remembered != null
+                ? remembered
+                : turn.run(() -> Optional.ofNullable(stored(id).get(id.name()))).orElse(null);
         if (receipt == null || receipt.number() < id.number()) {
             return receipt == null && id.isRepeat() && stored(id).mayHaveForgotten(nowMs())
                     ? interrupted("The actor has had too many callers to remember whether this call has run")

@@ -1,7 +1,6 @@
 package dev.rivetenvoy.actors.internal.invoke;
 
 import dev.rivetenvoy.actors.Invocation;
-import dev.rivetenvoy.client.Work;
 import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
 
@@ -12,11 +11,13 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Nothing writes to the array.
 public record Callee(
-        String name,
-        Method method,
-        Object target,
-        @Nullable Object[] arguments,
-        Work<? extends @Nullable Object, Exception> code) {
+        String name, Method method, Object target, @Nullable Object[] arguments, Code code) {
+    /** Code that may give no result. */
+    public interface Code {
+        @Nullable
+        Object call() throws Exception;
+    }
+
     /** Returns a method of one of the library's own interfaces, which takes one generic argument. */
     public static Method methodOf(Class<?> type, String name) {
         try {

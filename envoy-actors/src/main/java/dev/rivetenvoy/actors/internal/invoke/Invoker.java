@@ -203,7 +203,8 @@ public final class Invoker {
             return interceptors.get(next).intercept(new MethodCall(this, callee, origin, next + 1));
         }
         // Undone here, since an interceptor may catch the exception.
-        return turn.undoOnFailure(callee.code());
+        return turn.undoOnFailure(() -> Optional.ofNullable(callee.code().call()))
+                .orElse(null);
     }
 
     Object instance() {

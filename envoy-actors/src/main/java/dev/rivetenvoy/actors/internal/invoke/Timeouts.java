@@ -74,7 +74,7 @@ final class Timeouts implements Interceptor {
         Origin origin = ((MethodCall) invocation).origin();
         Running call = begin(invocation.name(), origin.caller(), origin.workId());
         call.callingActor = origin.callingActor();
-        return finish(call, invocation::proceed);
+        return finish(call, () -> Optional.ofNullable(invocation.proceed())).orElse(null);
     }
 
     /** Runs the work, and throws if it took too long, whatever it returned or threw itself. */

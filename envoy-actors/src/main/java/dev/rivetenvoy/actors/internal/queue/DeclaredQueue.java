@@ -343,6 +343,7 @@ public final class DeclaredQueue<M> implements Queue<M>, QueueReader<M> {
         return value;
     }
 
+    @SuppressWarnings("NullAway") // It does not see that the reply's type is nullable.
     private static <T> Handler<T, @Nullable Void> withoutReply(VoidHandler<T> handler) {
         requireNonNull(handler, "consumer");
         return message -> {

@@ -54,7 +54,7 @@ public final class Queues {
                 this::arrived);
     }
 
-    /** @param replyType what the queue's key promises to senders, if it has one */
+    /** Declares a queue. The reply's type is what the queue's key promises to senders, if it has one. */
     public <M> Queue<M> declare(String name, Type type, @Nullable Class<?> replyType) {
         if (StoreKey.checked("A queue's name", name, MAX_NAME_BYTES).isEmpty()) {
             throw new IllegalArgumentException("A queue's name must not be empty");

@@ -126,6 +126,7 @@ public final class Replies {
         return waiting.values().stream().flatMap(List::stream).toList();
     }
 
+    @SuppressWarnings("CollectionUndefinedEquality") // Futures are compared by identity.
     private synchronized void forget(ReplyAddress address, CompletableFuture<Optional<CallAnswer>> wait) {
         waiting.computeIfPresent(address, (same, waits) -> waits.remove(wait) && waits.isEmpty() ? null : waits);
     }

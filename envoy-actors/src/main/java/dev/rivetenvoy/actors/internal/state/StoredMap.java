@@ -56,15 +56,15 @@ final class StoredMap<V> extends AbstractMap<String, V> implements StateMap<V> {
 
     @Override
     public boolean containsKey(@Nullable Object key) {
-        return canHold(key) && head(key((String) key)).isPresent();
+        return key instanceof String text && canHold(text) && head(key(text)).isPresent();
     }
 
     @Override
     public @Nullable V get(@Nullable Object key) {
-        if (!canHold(key)) {
+        if (!(key instanceof String text) || !canHold(text)) {
             return null;
         }
-        StoreKey stored = key((String) key);
+        StoreKey stored = key(text);
         Cell cell = head(stored);
         return cell.isPresent() ? field.value(decode(stored, cell)) : null;
     }

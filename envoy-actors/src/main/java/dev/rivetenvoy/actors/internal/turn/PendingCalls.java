@@ -21,7 +21,8 @@ final class PendingCalls {
                         actor + " stopped before a KV call was confirmed; it may have been applied"))));
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The stage only forgets the result.
+    // The stage only forgets the result, which it finds by identity.
+    @SuppressWarnings({"FutureReturnValueIgnored", "CollectionUndefinedEquality"})
     <T> CompletableFuture<T> add() {
         CompletableFuture<T> result = new CompletableFuture<>();
         results.add(result);

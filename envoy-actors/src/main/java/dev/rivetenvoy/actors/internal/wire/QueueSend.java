@@ -68,7 +68,7 @@ public record QueueSend(@Nullable Object body, @Nullable Duration timeout) {
         throw InvalidValueException.undecodable("timeout must be a number of milliseconds, and not negative");
     }
 
-    /** @param reply a tree, which is undefined if there is none */
+    /** Writes the answer to a send. The reply is a tree, which is undefined if there is none. */
     public static byte[] writeCompleted(Encoding encoding, @Nullable Object reply) {
         return writeAnswer(encoding, COMPLETED, reply);
     }
@@ -113,7 +113,7 @@ public record QueueSend(@Nullable Object body, @Nullable Duration timeout) {
         Object body = BareFrames.value(in);
         // The name in the path is the one that counts.
         in.optional(BareReader::str);
-        boolean waits = in.bool() && in.bool();
+        boolean waits = Boolean.TRUE.equals(in.optional(BareReader::bool));
         Object millis = in.bool() ? new BigInteger(Long.toUnsignedString(in.i64())) : null;
         in.end();
         return new QueueSend(body, waits ? timeoutOf(millis) : null);

@@ -105,7 +105,9 @@ final class Retries {
         } catch (Exception | Error ofHook) {
             invoker.log(ofHook, "onDeadLetter");
             // A hook that gave up its turn has committed the dead letter already.
-            turn.run(() -> attempt.isPending() ? bury.get() : null);
+            if (turn.run(attempt::isPending)) {
+                turn.run(bury::get);
+            }
         }
         LOG.error(
                 "{}: {} has been given up, and is kept as dead letter {}",

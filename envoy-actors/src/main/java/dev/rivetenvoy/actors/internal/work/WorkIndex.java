@@ -157,7 +157,7 @@ final class WorkIndex {
     /** The alarm may move later only once storage has caught up, or a crash could leave work behind it. */
     private void moveAlarm(long notBeforeMs, boolean isStopping) {
         turn.flush(isStopping);
-        WorkItem first = turn.run(() -> soonest(Set.of()));
+        WorkItem first = turn.run(() -> Optional.ofNullable(soonest(Set.of()))).orElse(null);
         long wanted = first == null ? NEVER : Math.max(first.dueMs(), notBeforeMs);
         turn.alarmWasSet();
         // While it is ringing the alarm counts as cleared.

@@ -8,6 +8,7 @@ import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.spi.ActorRuntime;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -87,7 +88,8 @@ final class WorkRunner {
             return;
         }
         try {
-            WorkItem item = turn.run(() -> index.soonest(claimed));
+            WorkItem item =
+                    turn.run(() -> Optional.ofNullable(index.soonest(claimed))).orElse(null);
             if (item != null) {
                 lookAt(item.dueMs());
                 if (Math.max(item.dueMs(), pausedUntilMs) <= actor.now().toEpochMilli()) {

@@ -82,7 +82,7 @@ public final class WorkflowRuns {
     }
 
     /** Steps are retried by the engine, so a run comes to {@link Retries} only to be given up. */
-    private final class Pause implements Attempt {
+    private static final class Pause implements Attempt {
         private final String runKey;
         private final String workflow;
         private final Runnable putAside;

@@ -133,7 +133,7 @@ class MappingTest {
                         Float.MAX_VALUE,
                         Float.intBitsToFloat(0x15AE43FD),
                         Double.MAX_VALUE,
-                        2e23,
+                        Double.parseDouble("2e23"),
                         0x1p60,
                         new BigDecimal("1E+3"),
                         ' ',

@@ -22,7 +22,7 @@ class StoredReceiptsTest {
         int keys = storage.keys.size();
         int writes = storage.writes;
         int reads = storage.reads;
-        IntStream.rangeClosed(1, 50).forEach(call -> put("slot", call * KEPT_MS, call));
+        IntStream.rangeClosed(1, 50).forEach(call -> put("slot", (long) call * KEPT_MS, call));
         assertThat(storage.keys).hasSize(keys);
         assertThat(storage.writes - writes).isEqualTo(50);
         assertThat(storage.reads).isEqualTo(reads);

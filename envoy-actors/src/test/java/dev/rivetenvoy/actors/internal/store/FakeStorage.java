@@ -38,6 +38,7 @@ public final class FakeStorage {
     private int callsLeft = Integer.MAX_VALUE;
 
     /** Begins a new start, and loses the calls that the last one had not finished. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The proxy returns the future to its caller.
     public ActorRuntime start(long cacheBytes) {
         pending.clear();
         CacheBudget budget = new CacheBudget(cacheBytes);

@@ -99,7 +99,8 @@ record Gateway(Machine machine, Directory directory, Placement placement, Tokens
         }
         StringBuilder key = new StringBuilder();
         boolean escaped = false;
-        for (char c : commaForm.toCharArray()) {
+        for (int i = 0; i < commaForm.length(); i++) {
+            char c = commaForm.charAt(i);
             if (escaped) {
                 key.append(c == ',' ? "," : "\\" + c);
             } else if (c != '\\') {
