@@ -9,10 +9,12 @@ import dev.rivetenvoy.actors.DeadLetter;
 import dev.rivetenvoy.actors.Queue;
 import dev.rivetenvoy.actors.QueueKey;
 import dev.rivetenvoy.actors.RetryPolicy;
+import dev.rivetenvoy.actors.client.ActorHandle;
 import dev.rivetenvoy.actors.spi.QueueReader;
 import dev.rivetenvoy.client.spi.ActorRuntime;
 import dev.rivetenvoy.devkit.junit.RivetTest;
 import dev.rivetenvoy.devkit.junit.TestHost;
+import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -27,6 +29,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntToLongFunction;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -96,6 +99,39 @@ class QueueTimesTest {
         bench.run(desk -> {});
         assertThat(bench.storageCallsOf(desk -> {})).isEqualTo(without);
         assertThat(handled).containsExactly("a");
+    }
+
+    @Test
+    void aMessageAndItsPromptReplyShareOneSave() {
+        deploy(this::consume);
+        LongSupplier puts = () -> bench.meters.find("rivet.storage.calls").tag("operation", "kv_put").timers().stream()
+                .mapToLong(Timer::count)
+                .sum();
+        bench.handle.sendAndWait(TEXTS, "first", Duration.ofMinutes(1));
+        long before = puts.getAsLong();
+        IntStream.range(0, 20).forEach(i -> bench.handle.sendAndWait(TEXTS, "next", Duration.ofMinutes(1)));
+        assertThat(puts.getAsLong() - before).isBetween(20L, 25L);
+    }
+
+    @Test
+    void aConsumerThatKeepsTheTurnDoesNotKeepItsMessageFromBeingSaved() {
+        deploy(desk -> desk.queue().consume(Integer.class, text -> {
+            handled.add(text);
+            if (handled.size() == 1) {
+                Waits.untilInterrupted();
+            }
+            return desk.note(text);
+        }));
+        // The wait's second call needs the turn, and so fails.
+        ActorHandle<Workbench.Bench> impatient = host.actors()
+                .directory(Workbench.Bench.class)
+                .withTimeout(Duration.ofSeconds(1))
+                .getOrCreate("bench");
+        assertThatThrownBy(() -> impatient.sendAndWait(TEXTS, "a", Duration.ofSeconds(1)))
+                .hasFieldOrPropertyWithValue("outcomeUnknown", true);
+        host.crash();
+        host.advance(Duration.ofMinutes(2));
+        assertThat(bench.read(Desk::lines)).containsExactly("a");
     }
 
     @Test

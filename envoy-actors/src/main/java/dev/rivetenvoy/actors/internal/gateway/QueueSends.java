@@ -40,7 +40,7 @@ record QueueSends(ActorContext actor, Turn turn, DurableWork work, Actions actio
             outcome = acceptOnce(name, send, sender, id).thenCompose(accepted -> outcomeOf(accepted, timeout));
         } else {
             actions.refuseIfDestroying();
-            ReplyAddress address = turn.run(() -> queue(name).accept(send.body(), sender, null));
+            ReplyAddress address = turn.run(() -> queue(name).accept(send, sender, false));
             outcome = timeout == null
                     ? CompletableFuture.completedFuture(ACCEPTED)
                     : work.queues().replies().await(address, bounded(timeout));
@@ -55,8 +55,7 @@ record QueueSends(ActorContext actor, Turn turn, DurableWork work, Actions actio
                 QueueSend.SEND + name,
                 id,
                 () -> Fingerprints.of(QueueSend.SEND + name, Arrays.asList(send.body(), send.timeout() != null)),
-                () -> CallAnswer.of(
-                        queue(name).accept(send.body(), sender, send.timeout()).ticket()));
+                () -> CallAnswer.of(queue(name).accept(send, sender, true).ticket()));
     }
 
     /** Serves {@link QueueSend#AWAIT}, which changes nothing and so may be repeated. */

@@ -11,6 +11,7 @@ import dev.rivetenvoy.actors.UserError;
 import dev.rivetenvoy.actors.internal.invoke.Callee;
 import dev.rivetenvoy.actors.internal.invoke.Origin;
 import dev.rivetenvoy.actors.internal.invoke.RefusedException;
+import dev.rivetenvoy.actors.internal.wire.QueueSend;
 import dev.rivetenvoy.actors.spi.QueueReader;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.spi.ErrorCodes;
@@ -190,11 +191,11 @@ public final class DeclaredQueue<M> implements Queue<M>, QueueReader<M> {
     /**
      * Adds a client's message, if the interceptors let it pass.
      *
-     * @param keptFor how long the sender may come back for the outcome, or null if that need not be stored
+     * @param isKept whether the outcome is stored, for a sender that waits and may come back for it
      */
-    public ReplyAddress accept(@Nullable Object tree, @Nullable Connection sender, @Nullable Duration keptFor)
-            throws Exception {
-        M message = type.fromSender(tree);
+    public ReplyAddress accept(QueueSend send, @Nullable Connection sender, boolean isKept) throws Exception {
+        M message = type.fromSender(send.body());
+        Duration keptFor = isKept ? send.timeout() : null;
         // The message is added afterwards, so that an interceptor which gives up the turn commits nothing of the send.
         AtomicBoolean passed = new AtomicBoolean();
         Callee gate = new Callee(name, SEND, this, new Object[] {message}, () -> {
@@ -214,6 +215,10 @@ public final class DeclaredQueue<M> implements Queue<M>, QueueReader<M> {
             kept.open(address);
         }
         add(body, address.ticket());
+        if (send.timeout() != null && size() == 1 && hasWork()) {
+            // The consumer is about to run, and its reply is all that this sender waits for.
+            services.turn().expectAnotherTurn();
+        }
         return address;
     }
 

@@ -5,6 +5,7 @@ import dev.rivetenvoy.actors.internal.invoke.RefusedException;
 import dev.rivetenvoy.actors.internal.store.KeyRange;
 import dev.rivetenvoy.actors.internal.store.Layout;
 import dev.rivetenvoy.actors.internal.turn.TurnData;
+import dev.rivetenvoy.actors.internal.wire.QueueSend;
 import dev.rivetenvoy.actors.spi.InspectedWork;
 import dev.rivetenvoy.client.spi.ErrorCodes;
 import java.time.Instant;
@@ -36,7 +37,7 @@ public record QueueViews(TurnData data, Queues queues, StateCodec codec) {
 
     public InspectedWork.Queued add(String name, @Nullable Object body) throws Exception {
         DeclaredQueue<?> queue = declared(name);
-        queue.accept(body, null, null);
+        queue.accept(new QueueSend(body, null), null, false);
         return show(queue.backlog.get(queue.size() - 1));
     }
 

@@ -42,6 +42,10 @@ public final class SaveQueue {
     private boolean releasing;
     private boolean sqlIsCommitting;
     private boolean lazyTimerIsSet;
+
+    /** Whether the next save is kept from starting, so that the turn which is expected next can share it. */
+    private boolean lingers;
+
     private @Nullable Handle hold;
     private boolean failed;
 
@@ -56,10 +60,20 @@ public final class SaveQueue {
         waitIf(queue(null, outputs, outputBytes));
     }
 
-    /** Queues a turn that changed no SQL. */
-    public void add(WriteSet writes, @Nullable Instant alarm, List<Output> outputs, long outputBytes) {
+    /**
+     * Queues a turn that changed no SQL.
+     *
+     * @param expectsMore whether its save may wait for the next turn that changes something, unless someone waits for it
+     *     first or that takes longer than bookkeeping waits
+     */
+    public void add(
+            WriteSet writes, @Nullable Instant alarm, List<Output> outputs, long outputBytes, boolean expectsMore) {
+        if (expectsMore) {
+            setLazyTimer();
+        }
         waitIf(queue(
                 save -> {
+                    lingers = expectsMore && lazyTimerIsSet && !save.isUrgent;
                     addDirect(save, writes, alarm);
                     save.isUrgent = true;
                 },
@@ -69,16 +83,11 @@ public final class SaveQueue {
 
     /** Queues bookkeeping that a crash may lose without harm. It shares the next save, and no output waits for it. */
     public void addLazily(WriteSet writes, @Nullable Instant alarm) {
-        boolean setsTimer;
         synchronized (this) {
             next = next != null ? next : new Save();
             addDirect(next, writes, alarm);
-            setsTimer = !lazyTimerIsSet;
-            lazyTimerIsSet = true;
         }
-        if (setsTimer) {
-            actor.afterOutsideTurn(LAZY_DELAY, this::saveLazyWrites);
-        }
+        setLazyTimer();
     }
 
     /** Waits until all that was queued before, apart from bookkeeping, is durable. */
@@ -123,6 +132,7 @@ public final class SaveQueue {
         List<WriteSet> carried = new ArrayList<>(2);
         synchronized (this) {
             sqlIsCommitting = true;
+            lingers = false;
             // Earlier turns that have not been sent go too, or this one could be durable without them.
             if (next != null && !next.direct.isEmpty()) {
                 carried.add(next.direct);
@@ -181,9 +191,24 @@ public final class SaveQueue {
         save.alarm = alarm != null ? alarm : save.alarm;
     }
 
+    private void setLazyTimer() {
+        synchronized (this) {
+            if (lazyTimerIsSet) {
+                return;
+            }
+            lazyTimerIsSet = true;
+        }
+        try {
+            actor.afterOutsideTurn(LAZY_DELAY, this::saveLazyWrites);
+        } catch (EnvoyException tooManyTimers) {
+            saveLazyWrites();
+        }
+    }
+
     private void saveLazyWrites() {
         synchronized (this) {
             lazyTimerIsSet = false;
+            lingers = false;
             if (next == null) {
                 return;
             }
@@ -202,6 +227,9 @@ public final class SaveQueue {
     }
 
     private void awaitAfter(@Nullable Consumer<Save> change) {
+        synchronized (this) {
+            lingers = false;
+        }
         CompletableFuture<Boolean> saved = new CompletableFuture<>();
         queue(change, List.of(Output.signalling(saved)), 0);
         if (!actor.await(saved)) {
@@ -260,7 +288,7 @@ public final class SaveQueue {
     private @Nullable Save advance() {
         writing = null;
         writingIsDurable = false;
-        if (next != null && next.isUrgent && !sqlIsCommitting) {
+        if (next != null && next.isUrgent && !sqlIsCommitting && !lingers) {
             writing = next;
             next = null;
             writing.shipment = writing.localSql == null ? null : writing.localSql.takeCommits();

@@ -43,6 +43,7 @@ public final class Turn {
     private long outputBytes;
     private @Nullable Instant unsavedAlarm;
     private @Nullable Runnable beforeEarlyCommit;
+    private boolean expectsMore;
 
     /** Set while {@link #outside} gives up the turn, to take the failure of that commit. */
     private @Nullable AtomicReference<@Nullable RuntimeException> leaving;
@@ -213,6 +214,11 @@ public final class Turn {
         beforeEarlyCommit = listener;
     }
 
+    /** Lets the running transaction's save wait briefly, to be shared with a turn that is about to follow. */
+    public void expectAnotherTurn() {
+        expectsMore = true;
+    }
+
     /** Makes the next save move the actor's alarm to this earlier time first. A rollback does not cancel that. */
     public void setAlarmWithNextSave(Instant time) {
         unsavedAlarm = time;
@@ -276,7 +282,7 @@ public final class Turn {
                 turnSql().commit();
             }
             if (data.hasChanges()) {
-                saves.add(data.writes(), unsavedAlarm, held, outputBytes);
+                saves.add(data.writes(), unsavedAlarm, held, outputBytes, expectsMore);
                 unsavedAlarm = null;
             } else if (!held.isEmpty()) {
                 saves.addOutputs(held, outputBytes);
@@ -320,6 +326,7 @@ public final class Turn {
         }
         outputs.clear();
         outputBytes = 0;
+        expectsMore = false;
         if (usedSql) {
             usedSql = false;
         }
