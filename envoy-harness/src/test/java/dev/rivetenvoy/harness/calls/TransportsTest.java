@@ -13,6 +13,9 @@ import dev.rivetenvoy.client.EnvoyClient;
 import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.devkit.junit.RivetTest;
 import dev.rivetenvoy.devkit.junit.TestHost;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,11 +51,12 @@ class TransportsTest {
     TestHost host;
     ActorType tillType;
 
+    private final MeterRegistry meters = new SimpleMeterRegistry();
     private final AtomicReference<ActorClient> lent = new AtomicReference<>();
 
     @BeforeEach
     void register(TestHost given) {
-        host = given.configure(settings -> settings.peerSecret(SECRET));
+        host = given.configure(settings -> settings.peerSecret(SECRET).meterRegistry(meters));
         tillType = TypedActor.builder(Till.class, context -> new TillActor(context, probe))
                 .intercept(call -> {
                     probe.log.add("intercept " + call.method().getName());
@@ -101,6 +105,20 @@ class TransportsTest {
         };
         assertThat(assertFails(() -> till.add(1), "rivetkit.internal_error")).hasMessageNotContaining("private");
         assertThat(till.total()).isZero();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aCallThatChangesNothingStoresNothing(Way way) {
+        Till till = till(way).proxy();
+        long atStart = storageCalls();
+        till.add(1);
+        long before = storageCalls();
+        assertThat(before).isGreaterThan(atStart);
+        for (int i = 0; i < 10; i++) {
+            assertThat(till.total()).isOne();
+        }
+        assertThat(storageCalls()).isEqualTo(before);
     }
 
     @ParameterizedTest
@@ -279,6 +297,12 @@ class TransportsTest {
     /** Large params keep a call off a socket. */
     private static ActorDirectory<Till> tills(ActorClient client, Way way, String param) {
         return client.directory(Till.class).withParams(Map.of(param, way == Way.HTTP ? "x".repeat(66_000) : ""));
+    }
+
+    private long storageCalls() {
+        return meters.find("rivet.storage.calls").timers().stream()
+                .mapToLong(Timer::count)
+                .sum();
     }
 
     private ActorClient actorsClient() {
