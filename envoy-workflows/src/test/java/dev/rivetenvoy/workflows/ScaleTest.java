@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rivetenvoy.devkit.junit.RivetTest;
 import dev.rivetenvoy.devkit.junit.TestHost;
 import io.micrometer.core.instrument.Timer;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -55,6 +58,31 @@ class ScaleTest {
         rig.act(actor -> end.complete("done"));
         host.advance(Duration.ofMinutes(1));
         assertThat(rig.effects).hasSize(1100).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void branchesThatOutnumberTheHostsThreadsAllEndAndACrashGivesTheirThreadsBack(TestHost host) {
+        Rig rig = new Rig(host, UnaryOperator.identity(), config -> config.maxThreads(64));
+        rig.code = (flow, actor) -> ""
+                + flow.parallel(
+                        "all",
+                        IntStream.range(0, 20)
+                                .mapToObj(i -> new Branch<>(
+                                        "" + i,
+                                        branch -> branch.step("work", String.class, step -> {
+                                            if (rig.effects.add("work") && rig.effects.size() == 30) {
+                                                actor.start.crash(new IOException("Out of luck"));
+                                            }
+                                            return "done";
+                                        })))
+                                .toList());
+        rig.act(actor -> IntStream.range(0, 10).forEach(i -> actor.work.start("r" + i, "input")));
+        host.advance(Duration.ofMinutes(10));
+
+        assertThat(rig.<List<RunStatus>>ask(actor ->
+                        Workflows.of(actor.context).runs().map(RunInfo::status).toList()))
+                .hasSize(10)
+                .containsOnly(RunStatus.COMPLETED);
     }
 
     @Test

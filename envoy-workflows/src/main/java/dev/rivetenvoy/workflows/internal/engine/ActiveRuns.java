@@ -10,12 +10,14 @@ import dev.rivetenvoy.workflows.TimelineEntry;
 import dev.rivetenvoy.workflows.internal.run.Execution;
 import dev.rivetenvoy.workflows.internal.run.Observer;
 import dev.rivetenvoy.workflows.internal.run.Settlement;
+import dev.rivetenvoy.workflows.internal.run.ThreadBudget;
 import dev.rivetenvoy.workflows.internal.store.Limits;
 import dev.rivetenvoy.workflows.internal.store.RunRecord;
 import dev.rivetenvoy.workflows.internal.store.RunRecord.Place;
 import dev.rivetenvoy.workflows.internal.store.RunStore;
 import dev.rivetenvoy.workflows.internal.store.Times;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +40,10 @@ final class ActiveRuns {
     private final ActorContext actor;
     private final RunStore runs;
     private final Function<String, Optional<DefinedWorkflow<?, ?>>> workflows;
-    private final Map<String, Execution> executions = new LinkedHashMap<>(4);
+
+    /** It is also read, with no turn, once the actor has finished. */
+    private final Map<String, Execution> executions = Collections.synchronizedMap(new LinkedHashMap<>(4));
+
     private final Awaiters awaiters;
     private boolean hearsOfStop;
 
@@ -83,8 +88,15 @@ final class ActiveRuns {
         Execution execution =
                 new Execution(host, runs, workflow.definition(), run, new Claimed(runKey, workflow, claim));
         listenForStop();
-        execution.start(false);
         executions.put(runKey, execution);
+        if (actor.isStopping() || !execution.start(false)) {
+            executions.remove(runKey);
+            host.transact(() -> {
+                runs.setDue(run, actor.now().toEpochMilli() + ThreadBudget.RETRY_MS);
+                runs.save(run);
+            });
+            return false;
+        }
         return true;
     }
 
@@ -140,6 +152,7 @@ final class ActiveRuns {
     private void listenForStop() {
         if (!hearsOfStop) {
             hearsOfStop = true;
+            actor.onFinished(() -> List.copyOf(executions.values()).forEach(Execution::discard));
             host.runtime().postWhenStopping(() -> {
                 executions.values().forEach(Execution::poke);
                 awaiters.wakeAll();

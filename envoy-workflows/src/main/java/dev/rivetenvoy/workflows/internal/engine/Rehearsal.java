@@ -46,7 +46,9 @@ final class Rehearsal implements Settlement {
         Definition<?, ?> definition = definitions
                 .apply(run.workflow)
                 .orElseThrow(() -> paused("The actor's constructor defines no workflow " + run.workflow));
-        new Execution(host, runs, definition, run, this).start(true);
+        if (!new Execution(host, runs, definition, run, this).start(true)) {
+            throw new UserError("workflow_limit", "The host has no thread to spare");
+        }
         Optional<RuntimeException> problem =
                 host.context().outsideTurn(() -> host.runtime().context().await(outcome));
         runs.delete(runs.get(run.key()));

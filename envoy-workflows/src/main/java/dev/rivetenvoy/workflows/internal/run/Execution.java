@@ -24,6 +24,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +52,8 @@ public final class Execution {
     private final Settlement settlement;
     private final Scope body;
     private final Script script;
+    private final ThreadBudget.Share threads;
+    private final int maxStrands;
     private final List<Strand> strands = new ArrayList<>(1);
     private final List<Runnable> afterCommit = new ArrayList<>(1);
 
@@ -58,6 +61,7 @@ public final class Execution {
     private @Nullable Handle timer;
     private long timerMs;
     private long lingerUntilMs;
+    private long notBeforeMs;
     private boolean hasUnsavedHistory;
     private boolean isPoked;
     private boolean isReleased;
@@ -76,6 +80,9 @@ public final class Execution {
         this.runKey = run.key();
         this.salt = run.salt;
         this.settlement = settlement;
+        ThreadBudget budget = ThreadBudget.of(host.runtime());
+        this.threads = budget.newShare();
+        this.maxStrands = Math.min(Limits.ACTIVE_BRANCHES + 1, budget.limit);
         this.body = new Scope(this, new Strand(), history.body);
         this.script = new Script(this, definition, body);
         if (run.isCancelled || run.status == RunStatus.UNDOING) {
@@ -84,15 +91,30 @@ public final class Execution {
     }
 
     /**
-     * In a turn: starts the workflow's code.
+     * In a turn: starts the workflow's code, unless the host's workflows have all the threads that they may.
      *
      * @param onlyReplays whether it must be put aside as soon as it comes to something new
      */
-    public void start(boolean onlyReplays) {
+    public boolean start(boolean onlyReplays) {
+        if (!threads.resize(1)) {
+            return false;
+        }
         isHalting = onlyReplays;
         strands.add(body.strand);
-        startThread(script::run);
+        try {
+            startThread(script::run);
+        } catch (EnvoyException overloaded) {
+            threads.close();
+            return false;
+        }
         hold = host.runtime().admitWork();
+        return true;
+    }
+
+    /** From any thread: ends the execution in memory, and gives its threads back to the host. */
+    public void discard() {
+        isOver = true;
+        threads.close();
     }
 
     /** In any turn: looks again, once this turn is over, for a message, a signal, a cancellation or a stop. */
@@ -185,29 +207,33 @@ public final class Execution {
     }
 
     void await(Wait wait) {
-        block(wait.scope().strand, wait, () -> {
+        block(wait.scope().strand, () -> {
             Entry entry = wait.entry();
             if (entry != null && entry.isDraft()) {
                 history.put(entry);
                 // A deadline counts from when it was first reached.
                 hasUnsavedHistory |= wait.deadlineMs() != Times.NEVER;
             }
+            return wait;
         });
     }
 
     /** Runs the branches on threads of their own, and blocks until the strand is {@linkplain #resume resumed}. */
     void fork(Scope scope, Map<Strand, Runnable> branches) {
-        if (actor.inTurn(strands::size) + branches.size() > Limits.ACTIVE_BRANCHES + 1) {
-            throw scope.pause("A run can have at most " + Limits.ACTIVE_BRANCHES + " branches at once", null);
-        }
-        try {
-            block(scope.strand, null, () -> {
+        block(scope.strand, () -> {
+            int wanted = strands.size() + branches.size();
+            if (wanted > maxStrands) {
+                halt(new IllegalStateException("A run can have at most " + (maxStrands - 1) + " branches at once"));
+            } else if (threads.resize(wanted)) {
                 strands.addAll(branches.keySet());
                 afterCommit.add(() -> branches.values().forEach(this::startThread));
-            });
-        } catch (Unwind over) {
-            throw scope.unwind();
-        }
+                return null;
+            }
+            // To wait for threads while holding some could be to wait for ever.
+            isHalting = true;
+            notBeforeMs = nowMs() + ThreadBudget.RETRY_MS;
+            return Wait.untilPutAside(scope);
+        });
     }
 
     /** In a transaction. */
@@ -218,6 +244,7 @@ public final class Execution {
     /** In a transaction. */
     void strandEnded(Strand strand) {
         strands.remove(strand);
+        threads.resize(strands.size());
         advance();
     }
 
@@ -249,9 +276,9 @@ public final class Execution {
     }
 
     Unwind pause(Scope scope, RuntimeException reason) {
-        block(scope.strand, new Wait(scope, null, 0, null), () -> {
-            problem = problem != null ? problem : reason;
-            isHalting = true;
+        block(scope.strand, () -> {
+            halt(reason);
+            return Wait.untilPutAside(scope);
         });
         throw new IllegalStateException("A run that was pausing has gone on", reason);
     }
@@ -303,11 +330,16 @@ public final class Execution {
         afterCommit.add(history::committed);
     }
 
-    private void block(Strand strand, @Nullable Wait wait, Runnable first) {
+    private void halt(RuntimeException reason) {
+        problem = problem != null ? problem : reason;
+        isHalting = true;
+    }
+
+    /** Blocks on the wait that the transaction gives, or on the strand's branches if it gives none. */
+    private void block(Strand strand, Supplier<@Nullable Wait> wait) {
         List<CompletableFuture<Boolean>> resumed = new ArrayList<>(1);
         transact(() -> {
-            first.run();
-            resumed.add(strand.block(wait));
+            resumed.add(strand.block(wait.get()));
             advance();
         });
         boolean goesOn;
@@ -358,8 +390,7 @@ public final class Execution {
                 return;
             }
         } catch (IllegalStateException unfit) {
-            problem = new IllegalStateException("The run cannot take its message: " + unfit.getMessage(), unfit);
-            isHalting = true;
+            halt(new IllegalStateException("The run cannot take its message: " + unfit.getMessage(), unfit));
         }
         if (has(Strand.State.WORKING)) {
             lookAt(isHalting ? Times.NEVER : dueMs, nowMs);
@@ -368,7 +399,7 @@ public final class Execution {
         } else if (!isHalting && (dueMs <= nowMs + LINGER_MS || nowMs < lingerUntilMs) && !settlement.isCrowded()) {
             lookAt(nowMs < lingerUntilMs ? Math.min(dueMs, lingerUntilMs) : dueMs, nowMs);
         } else {
-            long wakeMs = dueMs == Times.NEVER ? dueMs : Math.max(dueMs, nowMs);
+            long wakeMs = Math.max(dueMs, Math.max(nowMs, notBeforeMs));
             update(run -> settlement.suspend(run, wakeMs, queuesSinceMs()));
             afterCommit.add(this::release);
         }
@@ -390,7 +421,7 @@ public final class Execution {
 
     private void endStoppedWork(long nowMs) {
         for (Wait wait : waits()) {
-            if (wait.scope().isStopped()) {
+            if (wait.entry() != null && wait.scope().isStopped()) {
                 wait.giveUp(history, nowMs);
                 resume(wait.scope().strand);
                 if (wait.mailbox() != null) {
@@ -466,13 +497,13 @@ public final class Execution {
                 }
             });
         } catch (EnvoyException actorHasFinished) {
-            isOver = true;
+            discard();
         }
         return new Unwind();
     }
 
     private void release() {
-        isOver = true;
+        discard();
         isReleased = true;
         attempts().forEach(Attempt::interrupt);
         strands.forEach(Strand::release);

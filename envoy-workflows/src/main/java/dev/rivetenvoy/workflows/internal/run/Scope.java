@@ -163,11 +163,11 @@ final class Scope {
                             + Limits.HISTORY_BYTES + " bytes; a loop forgets its rounds",
                     null);
         }
-        if (!isStopped() && execution.isHalting()) {
-            await(new Wait(this, null, 0, null));
-        }
         if (isStopped()) {
             throw unwind();
+        }
+        if (execution.isHalting()) {
+            await(Wait.untilPutAside(this));
         }
     }
 

@@ -25,9 +25,6 @@ import org.slf4j.LoggerFactory;
 final class Step<T> {
     private static final Logger LOG = LoggerFactory.getLogger("dev.rivetenvoy.workflows.Workflow");
 
-    /** How long a step waits for a thread when the host has none. */
-    private static final long CROWDED_WAIT_MS = 1000;
-
     private final Scope scope;
     private final Execution execution;
     private final WorkflowHost host;
@@ -104,7 +101,7 @@ final class Step<T> {
         } else if (failure != null) {
             failed(failure);
         } else {
-            postponeUncounted(CROWDED_WAIT_MS);
+            postponeUncounted(ThreadBudget.RETRY_MS);
         }
     }
 

@@ -21,6 +21,11 @@ record Wait(
         @Nullable Entry entry,
         long deadlineMs,
         @Nullable Mailbox mailbox) {
+    /** Returns a wait that does not end in this execution. */
+    static Wait untilPutAside(Scope scope) {
+        return new Wait(scope, null, 0, null);
+    }
+
     /** Returns when the wait could have ended, or will. */
     long readyMs(long nowMs) {
         long acceptedMs = acceptedMs();
@@ -42,10 +47,8 @@ record Wait(
     }
 
     void giveUp(History history, long nowMs) {
-        if (entry != null) {
-            entry.end(State.STOPPED, Form.NOTHING, nowMs);
-            history.put(entry);
-        }
+        requireNonNull(entry).end(State.STOPPED, Form.NOTHING, nowMs);
+        history.put(entry);
     }
 
     private long acceptedMs() {
