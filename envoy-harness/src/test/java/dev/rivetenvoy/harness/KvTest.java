@@ -8,9 +8,8 @@ import dev.rivetenvoy.client.storage.Kv;
 import dev.rivetenvoy.client.storage.KvEntry;
 import dev.rivetenvoy.client.storage.KvPage;
 import dev.rivetenvoy.client.storage.KvRange;
-import dev.rivetenvoy.devkit.LocalEngine;
 import dev.rivetenvoy.harness.support.Engines;
-import dev.rivetenvoy.harness.support.Hosted;
+import dev.rivetenvoy.harness.support.StorageHost;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,7 +18,6 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -37,12 +35,12 @@ class KvTest {
                 && range.end().map(end -> Arrays.compareUnsigned(key, end) < 0).orElse(true);
     }
 
-    @ParameterizedTest(autoCloseArguments = false)
-    @MethodSource(Engines.BOTH)
-    void agreesWithASortedMap(LocalEngine engine) {
+    @ParameterizedTest
+    @MethodSource(Engines.ALL)
+    void agreesWithASortedMap(StorageHost.Factory engine) {
         Random random = new Random(5);
         TreeMap<byte[], byte[]> model = new TreeMap<>(Arrays::compareUnsigned);
-        try (Hosted host = new Hosted(engine, ActorType.SqlMode.REMOTE)) {
+        try (StorageHost host = engine.start(ActorType.SqlMode.REMOTE)) {
             Kv kv = host.context().kv();
             kv.space("other").put("kept", "yes");
             for (int step = 0; step < 400; step++) {
@@ -85,10 +83,10 @@ class KvTest {
         }
     }
 
-    @ParameterizedTest(autoCloseArguments = false)
-    @MethodSource(Engines.BOTH)
-    void readsAreSplitAsFarAsTheEngineNeeds(LocalEngine engine) {
-        try (Hosted host = new Hosted(engine, ActorType.SqlMode.REMOTE)) {
+    @ParameterizedTest
+    @MethodSource(Engines.ALL)
+    void readsAreSplitAsFarAsTheEngineNeeds(StorageHost.Factory engine) {
+        try (StorageHost host = engine.start(ActorType.SqlMode.REMOTE)) {
             Kv kv = host.context().kv();
             List<byte[]> keys = IntStream.range(0, 300)
                     .mapToObj(i -> ("k" + (1000 + i)).getBytes(UTF_8))
@@ -102,9 +100,10 @@ class KvTest {
         }
     }
 
-    @Test
-    void manyLargeValuesCanBeListedBothWaysAndDeleted() {
-        try (Hosted host = new Hosted(Engines.v3(), ActorType.SqlMode.REMOTE)) {
+    @ParameterizedTest
+    @MethodSource(Engines.LINE_3)
+    void manyLargeValuesCanBeListedBothWaysAndDeleted(StorageHost.Factory engine) {
+        try (StorageHost host = engine.start(ActorType.SqlMode.REMOTE)) {
             Kv kv = host.context().kv();
             List<String> keys =
                     IntStream.range(1000, 1400).mapToObj(i -> "file:" + i).toList();

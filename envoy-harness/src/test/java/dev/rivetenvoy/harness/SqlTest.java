@@ -12,9 +12,10 @@ import dev.rivetenvoy.client.sql.Sql;
 import dev.rivetenvoy.client.sql.SqlResult;
 import dev.rivetenvoy.client.sql.SqlStatement;
 import dev.rivetenvoy.client.storage.StorageException;
-import dev.rivetenvoy.devkit.LocalEngine;
 import dev.rivetenvoy.harness.support.Engines;
 import dev.rivetenvoy.harness.support.Hosted;
+import dev.rivetenvoy.harness.support.InMemoryHosted;
+import dev.rivetenvoy.harness.support.StorageHost;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,19 +41,19 @@ class SqlTest {
     record Note(long id, String body, Optional<Instant> doneAt) {}
 
     static Stream<Arguments> everywhere() {
-        return Engines.both().stream()
+        return Engines.all()
                 .flatMap(engine -> Stream.of(SqlMode.REMOTE, SqlMode.LOCAL).map(mode -> Arguments.of(engine, mode)));
     }
 
-    @ParameterizedTest(autoCloseArguments = false)
+    @ParameterizedTest
     @MethodSource("everywhere")
-    void statementsBatchesTransactionsAndMigrations(LocalEngine engine, SqlMode mode) {
+    void statementsBatchesTransactionsAndMigrations(StorageHost.Factory engine, SqlMode mode) {
         String first = "CREATE TABLE notes (id INTEGER PRIMARY KEY, body TEXT UNIQUE); -- the first";
         String second =
                 "ALTER TABLE notes ADD done_at; CREATE TABLE log (note REFERENCES notes DEFERRABLE INITIALLY DEFERRED);"
                         + " CREATE TRIGGER t AFTER INSERT ON notes BEGIN INSERT INTO log VALUES (new.id); END;";
         String insert = "INSERT INTO notes (body) VALUES (?)";
-        try (Hosted host = new Hosted(engine, mode)) {
+        try (StorageHost host = engine.start(mode)) {
             Sql sql = host.sql();
             sql.migrate(first);
             assertThat(sql.execute("SELECT * FROM notes").columns()).hasSize(2);
@@ -126,11 +127,11 @@ class SqlTest {
         }
     }
 
-    @ParameterizedTest(autoCloseArguments = false)
+    @ParameterizedTest
     @MethodSource("everywhere")
-    void aWriteReportsOnlyARowIdOfItsOwn(LocalEngine engine, SqlMode mode) {
+    void aWriteReportsOnlyARowIdOfItsOwn(StorageHost.Factory engine, SqlMode mode) {
         String upsert = "INSERT INTO tags VALUES (NULL, ?, 1) ON CONFLICT (name) DO UPDATE SET uses = uses + 1";
-        try (Hosted host = new Hosted(engine, mode)) {
+        try (StorageHost host = engine.start(mode)) {
             Sql sql = host.sql();
             sql.script("CREATE TABLE tags (id INTEGER PRIMARY KEY, name UNIQUE, uses); CREATE TABLE other (a);"
                     + "CREATE TABLE keyed (k PRIMARY KEY, v) WITHOUT ROWID");
@@ -160,10 +161,10 @@ class SqlTest {
         }
     }
 
-    @ParameterizedTest(autoCloseArguments = false)
+    @ParameterizedTest
     @MethodSource("everywhere")
-    void aTableIsRebuiltAsSqliteDescribesIt(LocalEngine engine, SqlMode mode) {
-        try (Hosted host = new Hosted(engine, mode)) {
+    void aTableIsRebuiltAsSqliteDescribesIt(StorageHost.Factory engine, SqlMode mode) {
+        try (StorageHost host = engine.start(mode)) {
             Sql sql = host.sql();
             sql.migrate(Rebuild.SCHEMA);
             assertThatThrownBy(() -> sql.migrate(Rebuild.SCHEMA, Rebuild.LOSING_A_PARENT))
@@ -176,10 +177,10 @@ class SqlTest {
         }
     }
 
-    @ParameterizedTest(autoCloseArguments = false)
+    @ParameterizedTest
     @MethodSource("everywhere")
-    void aPragmaTakesEffectOrFailsAndOutlivesAReconnect(LocalEngine engine, SqlMode mode) {
-        try (Hosted host = new Hosted(engine, mode)) {
+    void aPragmaTakesEffectOrFailsAndOutlivesAReconnect(StorageHost.Factory engine, SqlMode mode) {
+        try (StorageHost host = engine.start(mode)) {
             Sql sql = host.sql();
             sql.script(Rebuild.SCHEMA);
             Step<RuntimeException> late = () -> {
@@ -198,7 +199,7 @@ class SqlTest {
             String settings =
                     "SELECT foreign_keys || recursive_triggers FROM pragma_foreign_keys, pragma_recursive_triggers";
             assertThat(sql.query(String.class, settings)).containsExactly("01");
-            host.link.cut();
+            host.cutLink();
             await().ignoreException(StorageException.class).until(() -> sql.execute("SELECT 1") != null);
             assertThat(sql.query(String.class, settings)).containsExactly("01");
         }
@@ -224,6 +225,25 @@ class SqlTest {
     }
 
     /** The header claims pages that were never written, so the test need not fill 256 MiB. */
+    @Test
+    void inMemoryAStagedCommitIsReadRemotelyAndBack() {
+        AtomicReference<SqlMode> mode = new AtomicReference<>(SqlMode.LOCAL);
+        try (StorageHost host = new InMemoryHosted(mode::get)) {
+            host.sql().execute("CREATE TABLE t (b)");
+            long bytes = 0;
+            for (SqlMode next : List.of(SqlMode.REMOTE, SqlMode.LOCAL)) {
+                host.sql().execute("INSERT INTO t VALUES (randomblob(3000000))");
+                bytes += 3_000_000;
+                mode.set(next);
+                host.replaceHost();
+                assertThat(host.sql().queryFirst(Long.class, "SELECT sum(length(b)) FROM t"))
+                        .contains(bytes);
+                assertThat(host.sql().query(String.class, "PRAGMA integrity_check"))
+                        .containsExactly("ok");
+            }
+        }
+    }
+
     @Test
     void aFullRemoteDatabaseSaysSoAndGoesOnLocally(@TempDir Path folder) throws Exception {
         Path file = folder.resolve("nearly-full.db");

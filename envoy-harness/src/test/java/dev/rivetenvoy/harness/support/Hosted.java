@@ -6,7 +6,6 @@ import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.ActorType;
 import dev.rivetenvoy.client.EnvoyClient;
 import dev.rivetenvoy.client.EnvoyConfig;
-import dev.rivetenvoy.client.sql.Sql;
 import dev.rivetenvoy.devkit.LocalEngine;
 import dev.rivetenvoy.devkit.Relay;
 import dev.rivetenvoy.harness.probe.Probe;
@@ -17,7 +16,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** A host in this JVM, behind a relay, in a pool of its own, with one actor whose context the test can use. */
-public final class Hosted implements AutoCloseable {
+public final class Hosted implements StorageHost {
     public final LocalEngine engine;
     public final String pool = Engines.newPool();
     public final Relay link;
@@ -49,7 +48,7 @@ public final class Hosted implements AutoCloseable {
         return new Gateway(engine).create(pool, name);
     }
 
-    /** Returns the context of the running generation, waking the actor if need be. */
+    @Override
     public ActorContext context() {
         if (context == null || context.isStopping()) {
             await().atMost(Gateway.TIMEOUT)
@@ -59,10 +58,7 @@ public final class Hosted implements AutoCloseable {
         return context;
     }
 
-    public Sql sql() {
-        return context().sql();
-    }
-
+    @Override
     public void sleep() {
         ActorContext running = context();
         CompletableFuture<Boolean> finished = new CompletableFuture<>();
@@ -71,7 +67,12 @@ public final class Hosted implements AutoCloseable {
         finished.orTimeout(1, TimeUnit.MINUTES).join();
     }
 
-    /** Starts another host, and then ends this one with no drain. */
+    @Override
+    public void cutLink() {
+        link.cut();
+    }
+
+    @Override
     public void replaceHost() {
         EnvoyClient old = envoy;
         envoy = start();

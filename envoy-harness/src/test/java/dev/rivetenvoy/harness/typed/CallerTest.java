@@ -22,6 +22,7 @@ import dev.rivetenvoy.harness.probe.Room;
 import dev.rivetenvoy.harness.probe.RoomActor;
 import dev.rivetenvoy.harness.support.Engines;
 import dev.rivetenvoy.harness.support.Node;
+import dev.rivetenvoy.harness.support.RealEngineOnly;
 import io.micrometer.observation.ObservationHandler;
 import io.micrometer.observation.ObservationRegistry;
 import io.micrometer.tracing.brave.bridge.BraveCurrentTraceContext;
@@ -33,9 +34,7 @@ import io.micrometer.tracing.handler.PropagatingReceiverTracingObservationHandle
 import io.micrometer.tracing.handler.PropagatingSenderTracingObservationHandler;
 import java.lang.reflect.Proxy;
 import java.math.BigInteger;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
@@ -95,6 +94,7 @@ class CallerTest {
 
     @Test
     @RivetTest(engine = LocalEngine.VERSION_2)
+    @RealEngineOnly("engine 2")
     void onEngine2(TestHost host) {
         findsCreatesListsAndDestroys(host);
     }
@@ -151,14 +151,9 @@ class CallerTest {
     void rawHandlersShareTheStateAndTheConnectHook(TestHost host) throws Exception {
         String id =
                 host.register(Ledger.class, LedgerActor::new).getOrCreate("a").id();
-        HttpClient http = HttpClient.newHttpClient();
         HttpRequest.BodyPublisher none = HttpRequest.BodyPublishers.noBody();
-        assertThat(http.send(host.request(id, "/").POST(none).build(), HttpResponse.BodyHandlers.ofString())
-                        .body())
-                .isEqualTo("1");
-        assertThat(http.send(host.request(id, "/?banned").POST(none).build(), HttpResponse.BodyHandlers.ofString())
-                        .body())
-                .contains("Go away");
+        assertThat(host.send(host.request(id, "/").POST(none)).body()).isEqualTo("1");
+        assertThat(host.send(host.request(id, "/?banned").POST(none)).body()).contains("Go away");
         BlockingQueue<String> heard = new LinkedBlockingQueue<>();
         java.net.http.WebSocket.Listener listener = new java.net.http.WebSocket.Listener() {
             @Override
@@ -224,6 +219,7 @@ class CallerTest {
     }
 
     @Test
+    @RealEngineOnly("a host in another process")
     void theOfficialSdksActorsCanBeCalled() throws Exception {
         String pool = Engines.newPool();
         Process peer = Node.peer(Engines.v3(), pool);
@@ -262,6 +258,7 @@ class CallerTest {
     }
 
     @Test
+    @RealEngineOnly("no engine, so once is enough")
     void aCallerCompilesAgainstTheDeclarationsAndAWrongOneDoesNot() throws Exception {
         String caller = """
                 import type { Client, Message } from "./actors";

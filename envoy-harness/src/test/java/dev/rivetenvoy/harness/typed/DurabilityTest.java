@@ -14,6 +14,7 @@ import dev.rivetenvoy.actors.client.ActorHandle;
 import dev.rivetenvoy.devkit.junit.RivetTest;
 import dev.rivetenvoy.devkit.junit.TestHost;
 import dev.rivetenvoy.harness.support.ChildHost;
+import dev.rivetenvoy.harness.support.RealEngineOnly;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -48,6 +49,7 @@ class DurabilityTest {
 
     @Test
     @Timeout(value = 10, unit = TimeUnit.MINUTES)
+    @RealEngineOnly("hosts in other processes")
     void aHostKilledAgainAndAgainLosesNoAnswerAndNoEventAndSavesNoHalfTurn(TestHost test) throws Exception {
         Map<String, String> environment =
                 ChildHost.environment(test.engine(), test.config().pool());
@@ -145,6 +147,7 @@ class DurabilityTest {
     }
 
     @Test
+    @RealEngineOnly("a stall that ends by the wall clock")
     void aSaveThatFailsForGoodAnswersOutcomeUnknownAndRestartsTheActor(TestHost host) {
         AtomicInteger starts = new AtomicInteger();
         AtomicBoolean stallNext = new AtomicBoolean();
@@ -198,11 +201,15 @@ class DurabilityTest {
                 host.register(Ledger.class, LedgerActor::new).getOrCreate("a");
         ledger.proxy().addIn(Duration.ofSeconds(2));
         host.crash();
+        if (host.config().platform().isPresent()) {
+            host.advance(Duration.ofSeconds(31));
+        }
         await().atMost(Duration.ofMinutes(1)).until(() -> !host.envoy().actors().isEmpty());
         await().until(() -> ledger.proxy().totals().lines() == 1);
     }
 
     @Test
+    @RealEngineOnly("an action that spins by the wall clock")
     void anActionThatTimesOutIsRolledBackAndAStubbornOneCrashesItsActor(TestHost host) {
         host.register(TypedActor.builder(Ledger.class, LedgerActor::new)
                 .actionTimeout(Duration.ofSeconds(1))

@@ -16,9 +16,7 @@ import dev.rivetenvoy.client.http.Request;
 import dev.rivetenvoy.client.http.Response;
 import dev.rivetenvoy.devkit.junit.RivetTest;
 import dev.rivetenvoy.devkit.junit.TestHost;
-import java.net.http.HttpClient;
 import java.net.http.HttpResponse;
-import java.net.http.HttpResponse.BodyHandlers;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -145,8 +143,8 @@ class HooksTest {
     @ValueSource(booleans = {false, true})
     void aLongPollHearsOnlyWhatWasSaved(boolean fails, TestHost host) {
         ActorHandle<Door> door = host.register(Door.class, DoorActor::new).getOrCreate("a");
-        CompletableFuture<HttpResponse<String>> poll = HttpClient.newHttpClient()
-                .sendAsync(host.request(door.id(), "/").build(), BodyHandlers.ofString());
+        CompletableFuture<HttpResponse<String>> poll =
+                CompletableFuture.supplyAsync(() -> host.send(host.request(door.id(), "/")));
         await().until(() -> log.contains("polling"));
         assertThat(catchThrowable(() -> door.proxy().ring(fails)) != null).isEqualTo(fails);
         assertThat(poll.join().body()).matches(fails ? ".*outcome_unknown.*" : "1");

@@ -6,19 +6,22 @@ import dev.rivetenvoy.client.internal.storage.StorageAccess;
 import dev.rivetenvoy.client.spi.LocalSql;
 import dev.rivetenvoy.client.spi.SqlBackend;
 import dev.rivetenvoy.client.spi.TurnSql;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /** One client's SQL: it opens each generation's database where the actor's type and the class path say. */
 public final class SqlSupport implements AutoCloseable {
+    /** Looked up once, because each look-up searches the whole class path. */
+    private static final Optional<LocalSql.Provider> PROVIDER = ServiceLoader.load(
+                    LocalSql.Provider.class, SqlSupport.class.getClassLoader())
+            .findFirst();
+
     private final SqlParser parser = new SqlParser();
     private final @Nullable LocalSql local;
 
     public SqlSupport(EnvoyConfig config) {
-        local = ServiceLoader.load(LocalSql.Provider.class, SqlSupport.class.getClassLoader())
-                .findFirst()
-                .map(provider -> provider.create(config))
-                .orElse(null);
+        local = PROVIDER.map(provider -> provider.create(config)).orElse(null);
     }
 
     /** Throws if the type asks for what the class path cannot give. */

@@ -5,7 +5,6 @@ import dev.rivetenvoy.client.http.Request;
 import dev.rivetenvoy.client.http.Response;
 import dev.rivetenvoy.client.spi.EngineTransport;
 import dev.rivetenvoy.client.spi.ErrorCodes;
-import dev.rivetenvoy.devkit.internal.jdk.Exchange;
 import java.io.ByteArrayOutputStream;
 import java.util.Collections;
 import java.util.HashMap;

@@ -6,7 +6,6 @@ import dev.rivetenvoy.protocol.KvResponse;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -104,9 +103,7 @@ public final class KvStore {
     }
 
     private NavigableMap<byte[], Stored> between(byte[] start, boolean withStart, byte[] end) {
-        return Arrays.compareUnsigned(start, end) >= 0
-                ? Collections.emptyNavigableMap()
-                : entries.subMap(start, withStart, end, false);
+        return Arrays.compareUnsigned(start, end) >= 0 ? new TreeMap<>() : entries.subMap(start, withStart, end, false);
     }
 
     private static boolean hasBadKey(List<byte[]> keys) {

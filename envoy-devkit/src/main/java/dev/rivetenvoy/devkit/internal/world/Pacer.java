@@ -11,6 +11,9 @@ import java.util.concurrent.locks.LockSupport;
 public final class Pacer implements World.ClockRule, Runnable {
     private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
+    /** A tick that took longer was held up, and so was the test. */
+    private static final long MAX_TICK_NANOS = 10 * TICK_NANOS;
+
     /** A task that computes for this long no longer holds up the others. */
     private static final int SLICE_TICKS = 100;
 
@@ -82,14 +85,15 @@ public final class Pacer implements World.ClockRule, Runnable {
     @Override
     public void run() {
         while (!world.isClosed()) {
+            long before = System.nanoTime();
             LockSupport.parkNanos(TICK_NANOS);
             synchronized (world) {
-                tick();
+                tick(Math.min(System.nanoTime() - before, MAX_TICK_NANOS));
             }
         }
     }
 
-    private void tick() {
+    private void tick(long realNanos) {
         boolean sameStep = world.steps == stepsSeen;
         stepsSeen = world.steps;
         ticksInStep = sameStep ? ticksInStep + 1 : 0;
@@ -101,14 +105,14 @@ public final class Pacer implements World.ClockRule, Runnable {
         }
         Strand driver = world.driver;
         if (driver == null) {
-            passTime(sameStep);
+            passTime(sameStep, realNanos);
         } else if (driver.machine != null && driver.resumed && ticksInStep > (driver.isComputing() ? SLICE_TICKS : 0)) {
             world.leaveBehind(driver);
         }
     }
 
-    private void passTime(boolean quiet) {
-        creditNanos = quiet && testIsInCall() && !holdsClock() ? creditNanos + CAUTIOUS_SPEED * TICK_NANOS : 0;
+    private void passTime(boolean quiet, long realNanos) {
+        creditNanos = quiet && testIsInCall() && !holdsClock() ? creditNanos + CAUTIOUS_SPEED * realNanos : 0;
         if (holdsClock()) {
             // The host finds a thread for other actors by a timer of a millisecond.
             if (world.untilNextTimer() <= TICK_NANOS) {
@@ -116,7 +120,7 @@ public final class Pacer implements World.ClockRule, Runnable {
             }
         } else if (quiet && ticksTesterBlocked > 1 && !world.isAdvancing()) {
             // The test sleeps, polls or waits for a listener, and expects time to pass as it would outside.
-            world.moveClock(world.nanos() + TICK_NANOS);
+            world.moveClock(world.nanos() + realNanos);
         }
         long before = world.nanos();
         world.kick();

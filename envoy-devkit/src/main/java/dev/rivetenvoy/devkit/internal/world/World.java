@@ -346,9 +346,14 @@ public final class World implements Ticker, AutoCloseable {
 
     /** Returns whether a step is ready, after moving the clock as far as that needs and is allowed. */
     private boolean findWork() {
-        if (ready.isEmpty() && !isClockHeld()) {
+        // A frozen machine's timer makes nothing ready, so it may take several moves.
+        while (ready.isEmpty() && !isClockHeld()) {
             long next = timers.next();
-            moveClock(rule != null && next < END_NANOS && next <= rule.freeUntil() ? next : target);
+            long until = rule != null && next < END_NANOS && next <= rule.freeUntil() ? next : target;
+            if (until <= nanos) {
+                break;
+            }
+            moveClock(until);
         }
         return !ready.isEmpty();
     }
