@@ -1,5 +1,8 @@
 package dev.rivetenvoy.actors;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -58,7 +61,8 @@ public final class TypedActor<T> {
     private final List<Class<?>> internal = new ArrayList<>();
     private final List<Interceptor> interceptors = new ArrayList<>();
     private final SortedMap<Integer, Consumer<StoredState>> migrations = new TreeMap<>();
-    private RetryPolicy retryPolicy = RetryPolicy.DEFAULT;
+    private final Set<String> leftBehind = new HashSet<>();
+private RetryPolicy retryPolicy = RetryPolicy.DEFAULT;
     private @Nullable Consumer<JsonMapper.Builder> mapper;
     private @Nullable Duration idleTimeout = Duration.ofSeconds(30);
     private Duration actionTimeout = Duration.ofSeconds(60);
@@ -109,6 +113,15 @@ public final class TypedActor<T> {
         if (migrations.putIfAbsent(number, requireNonNull(change, "migration")) != null) {
             throw new IllegalArgumentException("There are two migrations with the number " + number);
         }
+        return this;
+    }
+
+    /**
+     * Lets actors start without these parts of what the TypeScript SDK stored for them, such as {@code "workflow"} or {@code
+     * "state:cache"}. A start that would lose a part fails, and gives its name.
+     */
+    public TypedActor<T> leaveBehind(String... parts) {
+        leftBehind.addAll(List.of(parts));
         return this;
     }
 
@@ -169,7 +182,7 @@ public final class TypedActor<T> {
                 contracts,
                 new ActorInterfaces(contracts, actions, internal),
                 factory,
-                new Migrations(migrations),
+                new Migrations(migrations), Set.copyOf(leftBehind),
                 List.copyOf(interceptors),
                 actionTimeout,
                 retryPolicy,
@@ -178,8 +191,9 @@ public final class TypedActor<T> {
                 ServiceLoader.load(Inspector.class, Inspector.class.getClassLoader())
                         .findFirst()
                         .orElse(null));
+        // A typed actor makes its own takeover, which has a place for more than the host's.
         ActorType type = ActorType.of(Contract.actorName(actions), context -> TypedCallbacks.open(definition, context))
-                .sql(sqlMode);
+                .withoutTakeover().sql(sqlMode);
         if (definition.interfaces().hasActorsOnlyActions()) {
             type = type.requirePeerSecret();
         }

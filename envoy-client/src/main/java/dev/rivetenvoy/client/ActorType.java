@@ -1,5 +1,8 @@
 package dev.rivetenvoy.client;
 
+import java.util.List;
+import java.util.Set;
+
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -23,13 +26,14 @@ public final class ActorType {
     private final @Nullable Duration idleTimeout;
     private final SqlMode sqlMode;
     private final boolean needsPeerSecret;
+ private final @Nullable Set<String> leftBehind;
 
     private ActorType(
             String name,
             ActorFactory factory,
             @Nullable Duration idleTimeout,
-            SqlMode sqlMode,
-            boolean needsPeerSecret) {
+            SqlMode sqlMode, boolean needsPeerSecret, @Nullable Set<String> leftBehind) {
+ this.leftBehind = leftBehind;
         this.needsPeerSecret = needsPeerSecret;
         this.name = name;
         this.factory = factory;
@@ -42,7 +46,7 @@ public final class ActorType {
         if (name.isBlank()) {
             throw new IllegalArgumentException("An actor's name must not be blank");
         }
-        return new ActorType(name, requireNonNull(factory, "factory"), null, SqlMode.AUTO, false);
+        return new ActorType(name, requireNonNull(factory, "factory"), null, SqlMode.AUTO, false, Set.of());
     }
 
     /** Returns a copy whose actors sleep once they have had no request, socket, alarm or hold for this long. */
@@ -50,22 +54,40 @@ public final class ActorType {
         if (timeout.isNegative() || timeout.isZero()) {
             throw new IllegalArgumentException("sleepAfterIdle of actor " + name + " must be positive, not " + timeout);
         }
-        return new ActorType(name, factory, timeout, sqlMode, needsPeerSecret);
+        return new ActorType(name, factory, timeout, sqlMode, needsPeerSecret, leftBehind);
     }
 
     /** Returns a copy with the same options and another factory, such as one that wraps this type's. */
     public ActorType withFactory(ActorFactory other) {
-        return new ActorType(name, requireNonNull(other, "factory"), idleTimeout, sqlMode, needsPeerSecret);
+        return new ActorType(name, requireNonNull(other, "factory"), idleTimeout, sqlMode, needsPeerSecret, leftBehind);
     }
 
     /** Returns a copy whose SQL runs where {@code mode} says. */
     public ActorType sql(SqlMode mode) {
-        return new ActorType(name, factory, idleTimeout, requireNonNull(mode, "mode"), needsPeerSecret);
+        return new ActorType(name, factory, idleTimeout, requireNonNull(mode, "mode"), needsPeerSecret, leftBehind);
     }
 
     /** Returns a copy that a host refuses to register unless it has a {@linkplain EnvoyConfig.Builder#peerSecret peer secret}. */
     public ActorType requirePeerSecret() {
-        return new ActorType(name, factory, idleTimeout, sqlMode, true);
+        return new ActorType(name, factory, idleTimeout, sqlMode, true, leftBehind);
+    }
+
+    /**
+     * Returns a copy whose actors may start without these parts of what the TypeScript SDK stored for them. A start that
+     * would lose a part fails, and gives its name.
+     */
+    public ActorType leaveBehind(String... parts) {
+        return new ActorType(name, factory, idleTimeout, sqlMode, needsPeerSecret, Set.copyOf(List.of(parts)));
+    }
+
+    /** Returns a copy for which the host never looks for the TypeScript SDK's data, which spares each wake a wait. */
+    public ActorType withoutTakeover() {
+        return new ActorType(name, factory, idleTimeout, sqlMode, needsPeerSecret, null);
+    }
+
+    /** Returns what may be {@linkplain #leaveBehind left behind}, unless the type is {@link #withoutTakeover}. */
+    public Optional<Set<String>> leftBehind() {
+        return Optional.ofNullable(leftBehind);
     }
 
     /**

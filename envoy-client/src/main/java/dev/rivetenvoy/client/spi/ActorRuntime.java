@@ -82,6 +82,9 @@ public interface ActorRuntime {
     /** Returns {@link KeySpace#ALL}, so that one put can span spaces. A page of it ends early once it holds 1 MiB. */
     Kv allKv();
 
+    /** Looks for what the official SDK stored, which blocks. An actor's first start is known to have nothing. */
+    Optional<SdkData> findSdkData();
+
     /** Returns the actors that run on the same host, this one included. */
     LocalActors localActors();
 

@@ -37,6 +37,9 @@ final class ModelStore {
     }
 
     SqliteResponse answer(SqliteRequest request) {
+        if (request instanceof SqliteRequest.GetPages) {
+            return new SqliteResponse.Pages(List.of(), 0L);
+        }
         if (request instanceof SqliteRequest.ExecuteBatch batch) {
             return new SqliteResponse.BatchExecuted(batch.statements().stream()
                     .map(each -> (SqliteResponse.Executed) answer(new SqliteRequest.Execute("", "", 0, each)))

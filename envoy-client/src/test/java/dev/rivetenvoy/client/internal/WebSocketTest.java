@@ -22,6 +22,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class WebSocketTest {
+ private static final byte[] TAKEOVER_MARK = {(byte) 0x81, 3};
+
     private final List<String> seen = new ArrayList<>();
     private final Rig rig = Rig.running(this::actor);
     private ActorContext context;
@@ -145,7 +147,7 @@ class WebSocketTest {
         assertThat(socket.messages()).containsExactly("ann/x");
         assertThat(rig.new Tunnel(99).last()).isEqualTo(new TunnelUp.SocketClose(1011, "ws.not_restored", false));
         socket.send(4, new TunnelDown.SocketClose(1000, ""));
-        assertThat(rig.store.kv).isEmpty();
+        assertThat(rig.store.kv.keySet()).containsExactly(TAKEOVER_MARK);
     }
 
     @Test
@@ -158,6 +160,6 @@ class WebSocketTest {
         rig.start("a", 2);
         rig.pass(5000);
         assertThat(seen).containsExactly("closed 1006");
-        assertThat(rig.store.kv).isEmpty();
+        assertThat(rig.store.kv.keySet()).containsExactly(TAKEOVER_MARK);
     }
 }

@@ -1,5 +1,7 @@
 package dev.rivetenvoy.actors.internal.host;
 
+import java.util.Set;
+
 import dev.rivetenvoy.actors.Interceptor;
 import dev.rivetenvoy.actors.RetryPolicy;
 import dev.rivetenvoy.actors.TypedActor;
@@ -18,7 +20,7 @@ public record TypedActorType(
         Contracts contracts,
         ActorInterfaces interfaces,
         TypedActor.Factory<?> factory,
-        Migrations migrations,
+        Migrations migrations, Set<String> leftBehind,
         List<Interceptor> interceptors,
         Duration actionTimeout,
         RetryPolicy retryPolicy,

@@ -1,6 +1,7 @@
 package dev.rivetenvoy.actors.internal.host;
 
 import static java.util.Objects.requireNonNull;
+import dev.rivetenvoy.actors.internal.takeover.Takeover;
 
 import dev.rivetenvoy.actors.ActorHooks;
 import dev.rivetenvoy.actors.internal.gateway.Actions;
@@ -92,10 +93,13 @@ public final class TypedCallbacks implements ActorCallbacks, TurnListener, Sched
 
     private void start() throws Exception {
         turn.undoOnFailure(() -> {
+            Optional<Takeover> takeover = Takeover.find(runtime, turn.data(), context.fields, work, type.leftBehind());
+            takeover.ifPresent(found -> found.begin(type.interfaces()));
             type.migrations().run(turn, type.contracts().storage(), runtime::nanoTime);
+            invoker.create(type.factory(), type.interfaces());
+            takeover.ifPresent(found -> found.finish(runtime.context()));
             return turn;
         });
-        invoker.create(type.factory(), type.interfaces());
         // Not committed one by one, so that a new actor's start is one save.
         turn.undoOnFailure(() -> {
             if (!turn.data().get(Layout.CREATED).isPresent()) {

@@ -56,7 +56,7 @@ final class TypedContext implements Context, WorkflowHost.Source {
     private final ActorContext actor;
     private final Turn turn;
     private final Sessions sessions;
-    private final Fields fields;
+    final Fields fields;
     private @Nullable Set<ActorConnection<?>> outgoing;
     private @Nullable WorkflowHost workflowHost;
 

@@ -231,6 +231,11 @@ public final class DeclaredQueue<M> implements Queue<M>, QueueReader<M> {
         return capacity;
     }
 
+    /** Adds a message that the official SDK accepted, or throws InvalidValueException if it is not of this queue's type. */
+    public void takeOver(@Nullable Object tree) {
+        addAgain(type.encode(type.fromSender(tree)));
+    }
+
     public Optional<RetryPolicy> retryPolicy() {
         return Optional.ofNullable(retryPolicy);
     }

@@ -1,5 +1,9 @@
 package dev.rivetenvoy.actors.internal.state;
 
+import java.util.Collection;
+import dev.rivetenvoy.actors.internal.store.KeyRange;
+import java.util.Map;
+
 import dev.rivetenvoy.actors.State;
 import dev.rivetenvoy.actors.StateList;
 import dev.rivetenvoy.actors.StateMap;
@@ -29,6 +33,7 @@ public final class Fields {
     private final LongSupplier nanoTime;
     private final List<Declared> declared = new ArrayList<>(2);
     private long checkNanosLeft = CHECK_NANOS;
+ private boolean hasImportedValues;
 
     public Fields(TurnData data, StateCodec codec, LongSupplier nanoTime) {
         this.data = data;
@@ -62,7 +67,53 @@ public final class Fields {
         return declared;
     }
 
+    /** Lets a list or a map that this start declares be filled from a stored value, since an import stores only values. */
+    public void expectImportedValues() {
+        hasImportedValues = true;
+    }
+
+    /** Stores a tree as a value, or throws IllegalArgumentException if it cannot be stored. */
+    public void importValue(String name, Object tree) {
+        new RawStates(data).putValue(name, codec.writeTree(tree));
+    }
+
+    /** Returns the names that are stored and not declared. */
+    public List<String> undeclared() {
+        List<String> stored = new ArrayList<>();
+        data.scan(KeyRange.under(Layout.FIELDS))
+                .forEachRemaining(entry -> stored.add(entry.getKey().textAfter(Layout.FIELDS.bytes().length)));
+        declared.forEach(each -> stored.remove(each.name()));
+        return stored;
+    }
+
+    /** Deletes a state that is not declared. */
+    public void drop(String name) {
+        data.delete(RawStates.key(name));
+        data.scan(KeyRange.under(RawStates.allItems(name))).forEachRemaining(item -> data.delete(item.getKey()));
+    }
+
+    /** Turns a value into a list or a map. One of another shape stays, and its declaration then fails. */
+    private void spread(String name, StateKind kind) {
+        RawStates states = new RawStates(data);
+        if (kind == StateKind.VALUE || states.kind(name) != StateKind.VALUE) {
+            return;
+        }
+        Cell value = data.get(RawStates.key(name));
+        Object tree = codec.readTree(value.bytes(), 1, value.size() - 1);
+        if (kind == StateKind.LIST && tree instanceof Collection<?> items) {
+            data.delete(RawStates.key(name));
+            items.forEach(item -> states.add(name, codec.writeTree(item)));
+        } else if (kind == StateKind.MAP && tree instanceof Map<?, ?> entries) {
+            data.delete(RawStates.key(name));
+            entries.forEach((key, item) -> states.put(name, String.valueOf(key), codec.writeTree(item)));
+        }
+        states.flush();
+    }
+
     private <T> Field<T> declare(String name, StateKind kind, Type type) {
+        if (hasImportedValues) {
+            spread(name, kind);
+        }
         Cell stored = data.get(Layout.FIELDS.withText(StoreKey.checked("A state's name", name, MAX_NAME_BYTES)));
         if (declared.stream().anyMatch(other -> other.name.equals(name))) {
             throw new IllegalArgumentException("State " + name

@@ -45,6 +45,9 @@ public final class Layout {
 
     public static final StoreKey WORKFLOW_TOTALS = singleton(0x0D);
 
+    /** How far the import of the official SDK's data has come. */
+    public static final StoreKey TAKEOVER = singleton(0x0E);
+
     /** When and why the last start failed, if the inspector could have been opened. */
     public static final StoreKey FAILED_START = singleton(0x12);
 

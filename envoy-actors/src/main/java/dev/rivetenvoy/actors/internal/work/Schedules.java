@@ -1,5 +1,7 @@
 package dev.rivetenvoy.actors.internal.work;
 
+import dev.rivetenvoy.client.spi.SdkData;
+
 import dev.rivetenvoy.actors.Schedule;
 import dev.rivetenvoy.actors.Scheduler;
 import dev.rivetenvoy.actors.internal.contract.Contract;
@@ -77,6 +79,21 @@ public final class Schedules {
                 return new ScheduledCall(call.method().name(), encode(call), cron, zone, periodMs, 0);
             }
         };
+    }
+
+    /** Adds a schedule of the official SDK's, with its id and its next time, or throws if it could not run here. */
+    public void takeOver(SdkData.Schedule schedule, Contract.Call call) {
+        String id = StoreKey.checked("A schedule's id", schedule.id(), MAX_ID_BYTES);
+        if (id.startsWith("#")) {
+            throw new IllegalArgumentException("its name begins with #");
+        }
+        long dueMs = WorkItem.dueMs(Instant.ofEpochMilli(schedule.dueMs()));
+        ScheduledCall stored = new ScheduledCall(
+                schedule.action(), encode(call), schedule.cron(), schedule.zone(), schedule.periodMs(), dueMs);
+        if (stored.repeats()) {
+            stored.nextAfter(dueMs); // Throws for an expression or a zone that is unknown here.
+        }
+        index.add(new WorkItem(id, dueMs, KIND, 0, stored.encode()));
     }
 
     public boolean cancel(String id) {

@@ -106,7 +106,9 @@ final class Generation
     /** Set until the library's own records have been read. */
     private volatile @Nullable CompletableFuture<Boolean> loading = new CompletableFuture<>();
 
-    private @Nullable OrderlyStop stop;
+    private volatile List<KvEntry> takeoverRecord = List.of();
+
+private @Nullable OrderlyStop stop;
     private @Nullable String crashed;
     private boolean recordsAnswered;
     private boolean hookDone;
@@ -463,6 +465,10 @@ final class Generation
 
     private void runStartHook(ActorType found) {
         try {
+            if (!identity.isFirstStart && found.leftBehind().isPresent()) {
+                awaitRecords();
+                PlainTakeover.run(context, log, takeoverRecord, found.leftBehind().orElseThrow());
+            }
             callbacks = requireNonNull(found.factory().create(context), "The factory returned null");
             callbacks.onStart();
             services.loop().post(() -> {
@@ -483,7 +489,8 @@ final class Generation
             return;
         }
         try {
-            alarm.load(withTag(records, Alarm.KEY_TAG));
+            takeoverRecord = withTag(records, PlainTakeover.KEY_TAG);
+alarm.load(withTag(records, Alarm.KEY_TAG));
             tunnels.restore(withTag(records, SocketRecord.KEY_TAG), hibernating);
         } catch (UncheckedIOException unreadable) {
             crash("The actor's records could not be read", unreadable);
@@ -548,7 +555,7 @@ final class Generation
     }
 
     /** Returns true if the start command shows that the actor has no keys at all, as it does for a new actor. */
-    private static boolean hasEmptyKv(Command.Start start) {
+    static boolean hasEmptyKv(Command.Start start) {
         Command.PreloadedKv preloaded = start.preloadedKv();
         return preloaded != null
                 && preloaded.entries().isEmpty()

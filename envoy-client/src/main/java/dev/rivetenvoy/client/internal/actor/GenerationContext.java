@@ -1,5 +1,7 @@
 package dev.rivetenvoy.client.internal.actor;
 
+import dev.rivetenvoy.client.spi.SdkData;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.rivetenvoy.client.ActorContext;
@@ -140,6 +142,11 @@ final class GenerationContext implements ActorContext, ActorRuntime {
     @Override
     public Kv allKv() {
         return storage.kv(KeySpace.ALL);
+    }
+
+    @Override
+    public Optional<SdkData> findSdkData() {
+        return actor.isFirstStart ? Optional.empty() : SdkData.find(storage.existingDatabase(), allKv());
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.rivetenvoy.client.internal.actor;
 
+import java.util.Optional;
+
 import dev.rivetenvoy.client.ActorType;
 import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.client.Handle;
@@ -187,6 +189,11 @@ final class GenerationStorage implements StorageAccess {
             sql = databases.open(this, owner.type().sqlMode(), null);
         }
         return sql;
+    }
+
+    /** Returns the database, if there is one, by a handle that loads no SQLite and does not become the actor's own. */
+    Optional<Sql> existingDatabase() {
+        return databases.exists(this) ? Optional.of(databases.open(this, ActorType.SqlMode.REMOTE, null)) : Optional.empty();
     }
 
     synchronized TurnSql turnSql(TurnSql.Turns turns) {

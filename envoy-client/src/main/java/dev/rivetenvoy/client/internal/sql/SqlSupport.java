@@ -40,6 +40,11 @@ public final class SqlSupport implements AutoCloseable {
         return new SqlHandle(access, parser, backend, turns);
     }
 
+    /** Returns whether the actor has a database at all, without opening one. It blocks. */
+    public boolean exists(StorageAccess access) {
+        return access.await(new EnginePages(access).readCurrent()).version().pages() > 0;
+    }
+
     /** Called off the loop. */
     public void destroyed(String actorId) {
         if (local != null) {
