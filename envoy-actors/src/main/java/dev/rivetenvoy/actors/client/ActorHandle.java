@@ -1,5 +1,9 @@
 package dev.rivetenvoy.actors.client;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+
 import java.time.Duration;
 
 /**
@@ -28,6 +32,24 @@ public interface ActorHandle<T> extends ActorCalls<T> {
 
     /** Returns a token with which a browser can reach this actor, by its id, and no other. Engine 2 has none. */
     String issueToken(Duration lifetime);
+
+    /**
+     * Writes the actor's state, KV, SQL and pending work, all as of one turn. The actor must be typed, and its host must have
+     * {@code envoy-inspector}. The stream is not closed.
+     *
+     * @param inspectorToken the host's {@code RIVET_INSPECTOR_TOKEN}
+     * @throws IOException if the stream fails
+     */
+    void exportTo(OutputStream file, String inspectorToken) throws IOException;
+
+    /**
+     * Replaces all of this actor's data with what {@link #exportTo} wrote for an actor of the same type, and restarts it. A
+     * file that is cut off or damaged fails with {@code actor.copy_refused}, and changes nothing. The stream is not closed.
+     *
+     * @param inspectorToken the host's {@code RIVET_INSPECTOR_TOKEN}
+     * @throws IOException if the stream fails, which changes nothing
+     */
+    void restoreFrom(InputStream file, String inspectorToken) throws IOException;
 
     /** Asks the engine to put the actor to sleep. */
     void sleep();

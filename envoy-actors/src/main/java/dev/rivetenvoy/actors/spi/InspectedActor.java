@@ -1,5 +1,9 @@
 package dev.rivetenvoy.actors.spi;
 
+import java.io.IOException;
+import dev.rivetenvoy.client.http.Request;
+import dev.rivetenvoy.client.http.Response;
+
 import dev.rivetenvoy.client.spi.ActorRuntime;
 import dev.rivetenvoy.client.sql.Sql;
 import java.util.List;
@@ -72,6 +76,12 @@ public interface InspectedActor {
 
     /** Outside a transaction: returns a future that tells, on any thread, whether all changes so far became durable. */
     CompletableFuture<Boolean> whenSaved(int bytesHeld);
+
+    /** Outside a transaction: serves a request under {@code /inspector/copy/}, for an export or a restore. */
+    Response serveCopy(Request request) throws IOException;
+
+    /** Returns whether the file of an export or a restore is on its way. */
+    boolean isCopying();
 
     /** Outside a transaction: describes a failure. */
     Problem describe(Throwable failure);

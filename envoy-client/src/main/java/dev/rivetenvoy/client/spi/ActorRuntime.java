@@ -85,6 +85,9 @@ public interface ActorRuntime {
     /** Looks for what the official SDK stored, which blocks. An actor's first start is known to have nothing. */
     Optional<SdkData> findSdkData();
 
+    /** Ends this start at once, as a crash does but with no warning: no hook runs, and nothing more is stored or sent. */
+    void restart(String reason);
+
     /** Returns the actors that run on the same host, this one included. */
     LocalActors localActors();
 

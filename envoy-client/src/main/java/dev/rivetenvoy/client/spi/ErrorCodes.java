@@ -88,6 +88,12 @@ public final class ErrorCodes {
     /** The actor has asked to be destroyed, and did not begin the call. */
     public static final String ACTOR_DESTROYING = "actor.destroying";
 
+    /** The file is no export of this type of actor, or is cut off or damaged. Nothing was changed. */
+    public static final String ACTOR_COPY_REFUSED = "actor.copy_refused";
+
+    /** The actor no longer has the file that was being exported or restored. */
+    public static final String ACTOR_COPY_INTERRUPTED = "actor.copy_interrupted";
+
     /** Too many of the actor's messages are waiting for their receivers. */
     public static final String ACTOR_OUTBOX_FULL = "actor.outbox_full";
 

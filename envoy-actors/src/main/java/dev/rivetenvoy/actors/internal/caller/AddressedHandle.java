@@ -1,5 +1,9 @@
 package dev.rivetenvoy.actors.internal.caller;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+
 import dev.rivetenvoy.actors.client.ActorCallException;
 import dev.rivetenvoy.actors.client.ActorCalls;
 import dev.rivetenvoy.actors.client.ActorConnection;
@@ -70,6 +74,16 @@ final class AddressedHandle<T> extends Calls<T> implements ActorHandle<T> {
                             ErrorCodes.CLIENT_UNSUPPORTED, "This engine has no scoped tokens; engine 3 has", false)
                     : failure;
         }
+    }
+
+    @Override
+    public void exportTo(OutputStream file, String inspectorToken) throws IOException {
+        CopyTransfer.export(caller, id(), inspectorToken, file);
+    }
+
+    @Override
+    public void restoreFrom(InputStream file, String inspectorToken) throws IOException {
+        CopyTransfer.restore(caller, id(), inspectorToken, file);
     }
 
     @Override

@@ -1,5 +1,10 @@
 package dev.rivetenvoy.actors.internal.host;
 
+import dev.rivetenvoy.actors.internal.copy.CopyRoutes;
+import java.io.IOException;
+import dev.rivetenvoy.client.http.Request;
+import dev.rivetenvoy.client.http.Response;
+
 import dev.rivetenvoy.actors.Invocation;
 import dev.rivetenvoy.actors.internal.contract.Contract;
 import dev.rivetenvoy.actors.internal.contract.Signature;
@@ -37,8 +42,7 @@ record Inspection(
         Turn turn,
         Sessions sessions,
         Fields fields,
-        TypedContext context,
-        Optional<String> startFailure)
+        TypedContext context, CopyRoutes copies, Optional<String> startFailure)
         implements InspectedActor {
 
     @Override
@@ -95,6 +99,16 @@ record Inspection(
         CompletableFuture<Boolean> saved = new CompletableFuture<>();
         turn.hold(Output.signalling(saved), bytesHeld);
         return saved;
+    }
+
+    @Override
+    public Response serveCopy(Request request) throws IOException {
+        return copies.serve(request);
+    }
+
+    @Override
+    public boolean isCopying() {
+        return copies.isBusy();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.rivetenvoy.actors.internal.host;
 
+import dev.rivetenvoy.actors.spi.InspectedActor;
+
 import dev.rivetenvoy.actors.internal.gateway.Sessions;
 import dev.rivetenvoy.actors.internal.turn.Turn;
 import dev.rivetenvoy.actors.spi.Inspector;
@@ -35,20 +37,26 @@ final class RepairCallbacks implements ActorCallbacks, TurnListener {
     private final ActorContext actor;
     private final Turn turn;
     private final Inspector inspector;
-    private final Inspector.Endpoint endpoint;
+    private final InspectedActor inspected;
+private final Inspector.Endpoint endpoint;
 
     RepairCallbacks(TypedActorType type, ActorRuntime runtime, Turn turn, Inspector inspector, String reason) {
         this.actor = runtime.context();
         this.turn = turn;
         this.inspector = inspector;
         Sessions sessions = new Sessions(actor, turn, type.contracts(), type.limits());
-        endpoint = inspector.attach(new TypedContext(type, runtime, turn, sessions).inspection(Optional.of(reason)));
+        inspected = new TypedContext(type, runtime, turn, sessions).inspection(Optional.of(reason));
+ endpoint = inspector.attach(inspected);
         runtime.setTurnListener(this);
     }
 
     @Override
     public void onStart() {
-        actor.after(LIFETIME, actor::sleep);
+        actor.every(LIFETIME, () -> {
+ if (!inspected.isCopying()) {
+ actor.sleep();
+ }
+ });
     }
 
     @Override

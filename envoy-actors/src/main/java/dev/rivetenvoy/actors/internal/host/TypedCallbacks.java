@@ -1,5 +1,7 @@
 package dev.rivetenvoy.actors.internal.host;
 
+import dev.rivetenvoy.actors.internal.copy.Snapshots;
+
 import static java.util.Objects.requireNonNull;
 import dev.rivetenvoy.actors.internal.takeover.Takeover;
 
@@ -93,7 +95,8 @@ public final class TypedCallbacks implements ActorCallbacks, TurnListener, Sched
 
     private void start() throws Exception {
         turn.undoOnFailure(() -> {
-            Optional<Takeover> takeover = Takeover.find(runtime, turn.data(), context.fields, work, type.leftBehind());
+            Snapshots.requireWhole(turn.data());
+Optional<Takeover> takeover = Takeover.find(runtime, turn.data(), context.fields, work, type.leftBehind());
             takeover.ifPresent(found -> found.begin(type.interfaces()));
             type.migrations().run(turn, type.contracts().storage(), runtime::nanoTime);
             invoker.create(type.factory(), type.interfaces());

@@ -1,5 +1,7 @@
 package dev.rivetenvoy.actors.internal.host;
 
+import dev.rivetenvoy.actors.internal.copy.CopyRoutes;
+
 import com.fasterxml.jackson.core.type.TypeReference;
 import dev.rivetenvoy.actors.CallingActor;
 import dev.rivetenvoy.actors.Connection;
@@ -79,7 +81,7 @@ final class TypedContext implements Context, WorkflowHost.Source {
     }
 
     InspectedActor inspection(Optional<String> startFailure) {
-        return new Inspection(type, runtime, turn, sessions, fields, this, startFailure);
+        return new Inspection(type, runtime, turn, sessions, fields, this, new CopyRoutes(runtime, turn), startFailure);
     }
 
     @Override

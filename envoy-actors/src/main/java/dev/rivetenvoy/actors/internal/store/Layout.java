@@ -1,11 +1,13 @@
 package dev.rivetenvoy.actors.internal.store;
 
+import java.util.List;
+
 import dev.rivetenvoy.client.spi.KeySpace;
 import java.util.Arrays;
 
 /** Every key and key prefix of the library's KV space. They are a stored format: see docs/stored-format.md. */
 public final class Layout {
-    static final byte FORMAT_VERSION = 2;
+    public static final byte FORMAT_VERSION = 2;
 
     static final StoreKey SPACE =
             new StoreKey(KeySpace.named("rivetenvoy.state").stored(new byte[0]));
@@ -48,6 +50,9 @@ public final class Layout {
     /** How far the import of the official SDK's data has come. */
     public static final StoreKey TAKEOVER = singleton(0x0E);
 
+    /** A zero byte while a restore is replacing the actor's data, and then the id of that restore. */
+    public static final StoreKey RESTORE = singleton(0x0F);
+
     /** When and why the last start failed, if the inspector could have been opened. */
     public static final StoreKey FAILED_START = singleton(0x12);
 
@@ -73,6 +78,12 @@ public final class Layout {
     static final KeyRange READ_AT_START = new KeyRange(SPACE, ITEMS);
 
     private Layout() {}
+
+    /** Returns false for a key that speaks of this very actor, its starts or its database, and not of its data. */
+    public static boolean belongsInCopy(StoreKey key) {
+        return !key.startsWith(REDO_LOG)
+                && !List.of(LAST_APPLIED_ROW, STUCK_WORK, DESTROY_REQUESTED, RESTORE, FAILED_START).contains(key);
+    }
 
     /** Returns false for a key that the actor's code wrote through {@code context.kv()}. */
     static boolean isOwn(StoreKey key) {

@@ -66,6 +66,12 @@ public final class Turn {
         return turnSql().sql();
     }
 
+    /** Runs a statement in the turn's transaction, with leave to change the library's own tables. */
+    public void executeOwnSql(String statement, Object... values) {
+        usedSql = true;
+        turnSql().executeOwn(statement, values);
+    }
+
     /** From any thread: returns the default KV space, whose calls join the turn's transaction. */
     public Kv kv() {
         return new TurnKv(actor, this, KeySpace.DEFAULT);

@@ -85,7 +85,7 @@ final class Deliveries implements WorkKind {
             this.claim = claim;
             this.lane = outbox.lane(item);
             int maxCount = lane.mode() == Outbox.Mode.BATCHES ? MAX_BATCH_MESSAGES : 1;
-            this.delivery = new Delivery(outbox.sender(), outbox.first(lane, maxCount, MAX_BATCH_BYTES));
+            this.delivery = new Delivery(outbox.sender(lane), outbox.first(lane, maxCount, MAX_BATCH_BYTES));
             this.first = Message.decode(delivery.messages().get(0));
         }
 

@@ -40,8 +40,27 @@ public final class Outbox {
     /** The most that any actor can be set to take. */
     private static final int MAX_MESSAGE_BYTES = 15 << 20;
 
-    /** @param sender drawn at the first message, and empty before */
-    private record Totals(String sender, long lastNumber, long count, long bytes) {}
+    /** A name, and the last number that was sent under it. */
+    private record Sender(String name, long through) {}
+
+    /**
+     * @param sender drawn at the first message, and empty before
+     * @param former in a restored actor, the names of its originals, oldest first, while their messages may be waiting
+     */
+    private record Totals(String sender, long lastNumber, long count, long bytes, List<Sender> former) {
+        static Totals read(BareReader in) {
+            return new Totals(in.str(), in.varint(), in.varint(), in.varint(),
+                    in.remaining() == 0 ? List.of() : in.list(each -> new Sender(each.str(), each.varint())));
+        }
+
+        byte[] write(BareWriter out) {
+            out.str(sender).varint(lastNumber).varint(count).varint(bytes);
+            if (count > 0 && !former.isEmpty()) {
+                out.list(former, (each, old) -> each.str(old.name).varint(old.through));
+            }
+            return out.toByteArray();
+        }
+    }
 
     /** How a lane's messages travel. */
     enum Mode {
@@ -138,8 +157,24 @@ public final class Outbox {
         return totals().count == 0;
     }
 
-    String sender() {
-        return totals().sender;
+    /** Returns the name under which the lane's first message travels. */
+    String sender(Lane lane) {
+        return senderOfFirst(lane).name;
+    }
+
+    /**
+     * Returns the totals, as a KV value, for an actor restored from one that had these. Waiting messages keep their name, so
+     * that a receiver skips those which the original has delivered. New ones get another, or it would skip them too.
+     */
+    public static byte[] totalsOfCopy(byte[] stored) {
+        BareReader in = new BareReader(stored);
+        BareWriter out = new BareWriter().u8(in.u8());
+        Totals totals = Totals.read(in);
+        List<Sender> former = new ArrayList<>(totals.former);
+        if (!totals.sender.isEmpty()) {
+            former.add(new Sender(totals.sender, totals.lastNumber));
+        }
+        return new Totals("", totals.lastNumber, totals.count, totals.bytes, former).write(out);
     }
 
     static WorkItem delayed(String id, long dueMs, Receiver receiver, Message message) {
@@ -166,10 +201,11 @@ public final class Outbox {
     List<byte[]> first(Lane lane, int maxCount, int maxBytes) {
         PackedList list = list(lane.digest);
         List<byte[]> messages = new ArrayList<>();
+ long last = senderOfFirst(lane).through;
         for (int bytes = 0; messages.size() < Math.min(maxCount, lane.messages.size()); ) {
             byte[] message = list.get(lane.messages, messages.size()).bytes;
             bytes += message.length + Integer.BYTES;
-            if (bytes > maxBytes && !messages.isEmpty()) {
+            if ((bytes > maxBytes && !messages.isEmpty()) || (last != Long.MAX_VALUE && Message.decode(message).number() > last)) {
                 break;
             }
             messages.add(message);
@@ -181,17 +217,19 @@ public final class Outbox {
     boolean removeThrough(WorkItem item, long number) {
         Lane lane = lane(item);
         PackedList list = list(lane.digest);
-        int count = 0;
+        // Under a former name the receiver may have had later numbers, from the original.
+ long last = Math.min(number, senderOfFirst(lane).through);
+int count = 0;
         long bytes = 0;
         for (; count < lane.messages.size(); count++) {
             Message message = Message.decode(list.get(lane.messages, count).bytes);
-            if (message.number() > number) {
+            if (message.number() > last) {
                 break;
             }
             bytes += message.arguments().length;
         }
         Totals totals = totals();
-        put(new Totals(totals.sender, totals.lastNumber, totals.count - count, totals.bytes - bytes));
+        put(new Totals(totals.sender, totals.lastNumber, totals.count - count, totals.bytes - bytes, totals.former));
         ListRoot rest = list.splice(lane.messages, 0, count, List.of());
         if (rest.size() == 0) {
             data.delete(Layout.OUTBOX_LANES.withText(lane.digest));
@@ -227,7 +265,7 @@ public final class Outbox {
                 totals.sender.isEmpty() ? drawSender() : totals.sender,
                 message.number(),
                 totals.count + 1,
-                totals.bytes + message.arguments().length));
+                totals.bytes + message.arguments().length, totals.count == 0 ? List.of() : totals.former));
     }
 
     /** Whoever knows the name could make a receiver skip this actor's messages, so it must not be guessable. */
@@ -251,6 +289,16 @@ public final class Outbox {
         return (Lane) cell.decoded;
     }
 
+    private Sender senderOfFirst(Lane lane) {
+        Totals totals = totals();
+        for (Sender old : totals.former) {
+            if (Message.decode(list(lane.digest).get(lane.messages, 0).bytes).number() <= old.through) {
+                return old;
+            }
+        }
+        return new Sender(totals.sender, Long.MAX_VALUE);
+    }
+
     private PackedList list(String digest) {
         return new PackedList(data, Layout.OUTBOX_MESSAGES.withText(digest));
     }
@@ -258,11 +306,10 @@ public final class Outbox {
     private Totals totals() {
         Cell cell = data.get(Layout.OUTBOX_TOTALS);
         if (!cell.isPresent()) {
-            return new Totals("", 0, 0, 0);
+            return new Totals("", 0, 0, 0, List.of());
         }
         if (cell.decoded == null) {
-            BareReader in = new BareReader(cell.bytes());
-            cell.decoded = new Totals(in.str(), in.varint(), in.varint(), in.varint());
+            cell.decoded = Totals.read(new BareReader(cell.bytes()));
         }
         return (Totals) cell.decoded;
     }
@@ -270,12 +317,7 @@ public final class Outbox {
     private void put(Totals totals) {
         data.put(
                 Layout.OUTBOX_TOTALS,
-                new BareWriter()
-                        .str(totals.sender)
-                        .varint(totals.lastNumber)
-                        .varint(totals.count)
-                        .varint(totals.bytes)
-                        .toByteArray(),
+                totals.write(new BareWriter()),
                 totals);
     }
 }

@@ -238,14 +238,20 @@ private @Nullable OrderlyStop stop;
     public void crash(String what, Throwable cause) {
         if (!mailbox.isClosed()) {
             log.warn(what, cause);
-            lane.fence();
-            mailbox.close();
             // The engine's message names only the class: the text may hold a user's data.
-            services.loop().post(() -> {
-                crashed = what + ": " + cause.getClass().getName();
-                abortIfCrashed();
-            });
+            restart(what + ": " + cause.getClass().getName());
         }
+    }
+
+    /** From any thread. */
+    @Override
+    public void restart(String reason) {
+        lane.fence();
+        mailbox.close();
+        services.loop().post(() -> {
+            crashed = reason;
+            abortIfCrashed();
+        });
     }
 
     @Override

@@ -43,6 +43,8 @@ final class GenerationContext implements ActorContext, ActorRuntime {
 
         void crash(String what, Throwable cause);
 
+ void restart(String reason);
+
         boolean isStopping();
 
         /** Waits until the alarm and the hibernating sockets have been read from storage. */
@@ -198,6 +200,11 @@ final class GenerationContext implements ActorContext, ActorRuntime {
     @Override
     public void crash(Throwable cause) {
         owner.crash("The actor crashed", requireNonNull(cause, "cause"));
+    }
+
+    @Override
+    public void restart(String reason) {
+        owner.restart(reason);
     }
 
     @Override

@@ -39,6 +39,9 @@ final class HttpRoutes {
     Response serve(Request request) {
         Response response;
         try {
+            if (request.path().startsWith(PREFIX + "copy/")) {
+                return actor.serveCopy(request);
+            }
             String route = request.method() + " " + request.path().substring(PREFIX.length());
             // Read first, because waiting for a body gives up the turn.
             byte[] bytes = request.bytes();
