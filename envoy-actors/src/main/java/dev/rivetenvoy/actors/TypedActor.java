@@ -1,8 +1,5 @@
 package dev.rivetenvoy.actors;
 
-import java.util.HashSet;
-import java.util.Set;
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -19,8 +16,10 @@ import dev.rivetenvoy.actors.spi.Inspector;
 import dev.rivetenvoy.client.ActorType;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -62,7 +61,7 @@ public final class TypedActor<T> {
     private final List<Interceptor> interceptors = new ArrayList<>();
     private final SortedMap<Integer, Consumer<StoredState>> migrations = new TreeMap<>();
     private final Set<String> leftBehind = new HashSet<>();
-private RetryPolicy retryPolicy = RetryPolicy.DEFAULT;
+    private RetryPolicy retryPolicy = RetryPolicy.DEFAULT;
     private @Nullable Consumer<JsonMapper.Builder> mapper;
     private @Nullable Duration idleTimeout = Duration.ofSeconds(30);
     private Duration actionTimeout = Duration.ofSeconds(60);
@@ -182,7 +181,8 @@ private RetryPolicy retryPolicy = RetryPolicy.DEFAULT;
                 contracts,
                 new ActorInterfaces(contracts, actions, internal),
                 factory,
-                new Migrations(migrations), Set.copyOf(leftBehind),
+                new Migrations(migrations),
+                Set.copyOf(leftBehind),
                 List.copyOf(interceptors),
                 actionTimeout,
                 retryPolicy,
@@ -193,7 +193,8 @@ private RetryPolicy retryPolicy = RetryPolicy.DEFAULT;
                         .orElse(null));
         // A typed actor makes its own takeover, which has a place for more than the host's.
         ActorType type = ActorType.of(Contract.actorName(actions), context -> TypedCallbacks.open(definition, context))
-                .withoutTakeover().sql(sqlMode);
+                .withoutTakeover()
+                .sql(sqlMode);
         if (definition.interfaces().hasActorsOnlyActions()) {
             type = type.requirePeerSecret();
         }

@@ -1,12 +1,11 @@
 package dev.rivetenvoy.client;
 
-import java.util.List;
-import java.util.Set;
-
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A kind of actor: its name, its factory and its options. Immutable. */
@@ -26,14 +25,16 @@ public final class ActorType {
     private final @Nullable Duration idleTimeout;
     private final SqlMode sqlMode;
     private final boolean needsPeerSecret;
- private final @Nullable Set<String> leftBehind;
+    private final @Nullable Set<String> leftBehind;
 
     private ActorType(
             String name,
             ActorFactory factory,
             @Nullable Duration idleTimeout,
-            SqlMode sqlMode, boolean needsPeerSecret, @Nullable Set<String> leftBehind) {
- this.leftBehind = leftBehind;
+            SqlMode sqlMode,
+            boolean needsPeerSecret,
+            @Nullable Set<String> leftBehind) {
+        this.leftBehind = leftBehind;
         this.needsPeerSecret = needsPeerSecret;
         this.name = name;
         this.factory = factory;

@@ -3,7 +3,6 @@ package dev.rivetenvoy.actors.client;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-
 import java.time.Duration;
 
 /**

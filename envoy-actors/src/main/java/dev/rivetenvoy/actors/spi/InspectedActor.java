@@ -1,11 +1,10 @@
 package dev.rivetenvoy.actors.spi;
 
-import java.io.IOException;
 import dev.rivetenvoy.client.http.Request;
 import dev.rivetenvoy.client.http.Response;
-
 import dev.rivetenvoy.client.spi.ActorRuntime;
 import dev.rivetenvoy.client.sql.Sql;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;

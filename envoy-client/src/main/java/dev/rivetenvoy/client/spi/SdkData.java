@@ -1,24 +1,25 @@
 package dev.rivetenvoy.client.spi;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.function.Consumer;
-import java.util.HashMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.rivetenvoy.client.sql.Sql;
 import dev.rivetenvoy.client.storage.Kv;
 import dev.rivetenvoy.client.storage.KvEntry;
 import dev.rivetenvoy.client.storage.KvRange;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.Set;
-import dev.rivetenvoy.client.sql.Sql;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What the official TypeScript SDK has stored for an actor. Its tables are only read. Calls block. */
 public final class SdkData {
@@ -50,13 +51,13 @@ public final class SdkData {
 
     private final Sql sql;
     private final Kv allKv;
-    
+
     private final boolean leftOldKeys;
 
-    private SdkData(Sql sql, Kv allKv,  boolean leftOldKeys) {
+    private SdkData(Sql sql, Kv allKv, boolean leftOldKeys) {
         this.sql = sql;
         this.allKv = allKv;
-        
+
         this.leftOldKeys = leftOldKeys;
     }
 
@@ -67,18 +68,23 @@ public final class SdkData {
      */
     public static Optional<SdkData> find(Optional<Sql> database, Kv allKv) {
         boolean hasOldKeys = allKv.get(OLD_RECORD).isPresent();
-        Optional<SdkData> found = database.filter(sql -> hasTable(sql, "_rivet_meta"))
-                .map(sql -> new SdkData(sql, allKv, hasOldKeys));
-        if (hasOldKeys && !found.map(data -> new String(data.meta("kv_import_state"), UTF_8)).equals(Optional.of("done"))) {
-            throw new IllegalStateException("This actor's data is in the format of the TypeScript SDK before 2.3.5, which"
-                    + " this release does not read. Wake it once on a newer SDK, which converts it");
+        Optional<SdkData> found =
+                database.filter(sql -> hasTable(sql, "_rivet_meta")).map(sql -> new SdkData(sql, allKv, hasOldKeys));
+        if (hasOldKeys
+                && !found.map(data -> new String(data.meta("kv_import_state"), UTF_8))
+                        .equals(Optional.of("done"))) {
+            throw new IllegalStateException(
+                    "This actor's data is in the format of the TypeScript SDK before 2.3.5, which"
+                            + " this release does not read. Wake it once on a newer SDK, which converts it");
         }
         found.ifPresent(SdkData::checkSchemaVersion);
         return found;
     }
 
     private static boolean hasTable(Sql sql, String name) {
-        return !sql.execute("SELECT 1 FROM sqlite_master WHERE name = ?", name).rows().isEmpty();
+        return !sql.execute("SELECT 1 FROM sqlite_master WHERE name = ?", name)
+                .rows()
+                .isEmpty();
     }
 
     private void checkSchemaVersion() {
@@ -90,7 +96,6 @@ public final class SdkData {
             throw new IllegalStateException("The TypeScript SDK stored this actor in version " + version
                     + " of its schema, and this release reads versions 1 to " + NEWEST_SCHEMA);
         }
-        
     }
 
     /** Throws, naming them, if any of these parts is not among those that may be left behind. */
@@ -199,7 +204,9 @@ public final class SdkData {
 
     /** A batch keeps room for one more entry of any size, and for the note of how far the copy has come. */
     private static boolean isFull(List<KvEntry> batch) {
-        long bytes = batch.stream().mapToLong(entry -> entry.key().length + entry.value().length + 2L).sum();
+        long bytes = batch.stream()
+                .mapToLong(entry -> entry.key().length + entry.value().length + 2L)
+                .sum();
         return batch.size() == Kv.MAX_PUT_ENTRIES - 1 || bytes > Kv.MAX_PUT_BYTES - 2L * Kv.MAX_VALUE_BYTES;
     }
 
@@ -209,7 +216,7 @@ public final class SdkData {
 
     private byte[] meta(String key) {
         return bytesOf(sql.queryFirst(byte[].class, "SELECT CAST(value AS BLOB) FROM _rivet_meta WHERE key = ?", key)
-                        .orElse(null));
+                .orElse(null));
     }
 
     private boolean hasRow(String table, String condition) {
@@ -220,9 +227,13 @@ public final class SdkData {
 
     /** The query takes the last row's first column, and is sorted by it. */
     private void forEachRow(String query, Object before, Consumer<List<@Nullable Object>> consumer) {
-        List<List<@Nullable Object>> rows = sql.execute(query + " LIMIT " + ROWS_PER_READ, before).rows();
+        List<List<@Nullable Object>> rows =
+                sql.execute(query + " LIMIT " + ROWS_PER_READ, before).rows();
         for (rows.forEach(consumer); rows.size() == ROWS_PER_READ; rows.forEach(consumer)) {
-            rows = sql.execute(query + " LIMIT " + ROWS_PER_READ, rows.get(ROWS_PER_READ - 1).get(0)).rows();
+            rows = sql.execute(
+                            query + " LIMIT " + ROWS_PER_READ,
+                            rows.get(ROWS_PER_READ - 1).get(0))
+                    .rows();
         }
     }
 

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class WebSocketTest {
- private static final byte[] TAKEOVER_MARK = {(byte) 0x81, 3};
+    private static final byte[] TAKEOVER_MARK = {(byte) 0x81, 3};
 
     private final List<String> seen = new ArrayList<>();
     private final Rig rig = Rig.running(this::actor);

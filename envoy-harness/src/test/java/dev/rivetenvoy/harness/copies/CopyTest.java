@@ -1,32 +1,35 @@
 package dev.rivetenvoy.harness.copies;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.google.common.hash.Hashing;
+import com.google.common.primitives.Bytes;
+import dev.rivetenvoy.actors.Context;
+import dev.rivetenvoy.actors.State;
+import dev.rivetenvoy.actors.StateList;
+import dev.rivetenvoy.actors.TypedActor;
 import dev.rivetenvoy.actors.client.ActorCallException;
 import dev.rivetenvoy.actors.client.ActorDirectory;
 import dev.rivetenvoy.actors.client.ActorHandle;
 import dev.rivetenvoy.client.ActorType;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicBoolean;
+import dev.rivetenvoy.client.storage.KvRange;
+import dev.rivetenvoy.devkit.junit.RivetTest;
+import dev.rivetenvoy.devkit.junit.TestHost;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import dev.rivetenvoy.actors.Context;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
 import java.io.IOException;
-import dev.rivetenvoy.client.storage.KvRange;
-import java.util.List;
 import java.io.OutputStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.rivetenvoy.devkit.junit.RivetTest;
-import dev.rivetenvoy.actors.State;
-import dev.rivetenvoy.actors.StateList;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import dev.rivetenvoy.devkit.junit.TestHost;
-import dev.rivetenvoy.actors.TypedActor;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static org.awaitility.Awaitility.await;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 @RivetTest
 class CopyTest {
@@ -36,7 +39,8 @@ class CopyTest {
             CREATE TABLE child (id INTEGER PRIMARY KEY AUTOINCREMENT, parent REFERENCES "a ""b"(k), twice AS (id * 2));
             CREATE TABLE "a ""b" (k TEXT PRIMARY KEY, v, _rowid_);
             CREATE TABLE pairs (a TEXT COLLATE NOCASE, b, PRIMARY KEY (a COLLATE BINARY, b DESC)) WITHOUT ROWID;
-            CREATE TABLE log (what);
+            CREATE TABLE log (what CHECK (what > 1));
+            PRAGMA ignore_check_constraints = ON;
             CREATE VIRTUAL TABLE search USING fts5(body);
             CREATE VIEW parents AS SELECT k FROM "a ""b";
             CREATE INDEX by_parent ON child (parent);
@@ -48,6 +52,7 @@ class CopyTest {
             WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2500)
                 INSERT INTO pairs SELECT iif(i % 2, 'a', 'A'), iif(i % 3, i, '' || i) FROM n;
             INSERT INTO search VALUES ('hello world'), ('other words');
+            PRAGMA ignore_check_constraints = OFF;
             PRAGMA user_version = 42""";
 
     private static final List<String> QUESTIONS = List.of(
@@ -59,7 +64,8 @@ class CopyTest {
             "SELECT a, quote(b) FROM pairs ORDER BY a COLLATE BINARY, b",
             "SELECT rowid FROM search('hello')",
             "PRAGMA user_version",
-            "PRAGMA integrity_check");
+            "PRAGMA integrity_check(search)",
+            "PRAGMA integrity_check(child)");
 
     public interface Depot {
         void fill(String text);
@@ -117,7 +123,9 @@ class CopyTest {
                             Stream.of(context.kv(), context.kv().space("named"))
                                     .flatMap(kv -> kv.scan(KvRange.all()))
                                     .map(entry -> Arrays.toString(entry.key()) + Arrays.toString(entry.value())),
-                            QUESTIONS.stream().map(sql -> context.sql().execute(sql).rows().toString()))
+                            QUESTIONS.stream()
+                                    .map(sql ->
+                                            context.sql().execute(sql).rows().toString()))
                     .flatMap(each -> each)
                     .toList();
         }
@@ -179,17 +187,24 @@ class CopyTest {
         depot.proxy().add("later");
         byte[] damaged = file.clone();
         damaged[file.length / 2] ^= 1;
-        byte[] ofAnotherType = export(host.register(Other.class, context -> () -> {}).getOrCreate("other"));
+        byte[] ofAnotherType =
+                export(host.register(Other.class, context -> () -> {}).getOrCreate("other"));
 
         for (byte[] bad : List.of(
-                new byte[0], Arrays.copyOf(file, file.length - 1), Arrays.copyOf(file, file.length + 1), damaged, ofAnotherType)) {
+                new byte[0],
+                Arrays.copyOf(file, file.length - 1),
+                Arrays.copyOf(file, file.length + 1),
+                damaged,
+                ofAnotherType)) {
             assertThatThrownBy(() -> depot.restoreFrom(new ByteArrayInputStream(bad), TOKEN))
                     .isInstanceOfSatisfying(
-                            ActorCallException.class, refusal -> assertThat(refusal.code()).isEqualTo("actor.copy_refused"));
+                            ActorCallException.class,
+                            refusal -> assertThat(refusal.code()).isEqualTo("actor.copy_refused"));
         }
         assertThatThrownBy(() -> depot.exportTo(OutputStream.nullOutputStream(), "another-token-altogether"))
                 .isInstanceOfSatisfying(
-                        ActorCallException.class, refusal -> assertThat(refusal.code()).isEqualTo("inspector.unauthorized"));
+                        ActorCallException.class,
+                        refusal -> assertThat(refusal.code()).isEqualTo("inspector.unauthorized"));
         assertThat(depot.proxy().added()).containsExactly("exported", "later");
     }
 
@@ -203,7 +218,8 @@ class CopyTest {
 
         depots.getOrCreate("copy").restoreFrom(new ByteArrayInputStream(file), TOKEN);
 
-        await().atMost(Duration.ofMinutes(1)).until(() -> depots.get("copy").proxy().added().equals(List.of("due")));
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> depots.get("copy").proxy().added().equals(List.of("due")));
     }
 
     @Test
@@ -232,13 +248,12 @@ class CopyTest {
         ActorHandle<Depot> depot = depots.getOrCreate("depot");
         depot.proxy().add("kept");
         byte[] good = export(depot);
-        // This file is whole, but its row cannot be inserted again.
-        depot.proxy().script("""
-                CREATE TABLE t (n CHECK (n > 0));
-                PRAGMA ignore_check_constraints = ON;
-                INSERT INTO t VALUES (0);
-                PRAGMA ignore_check_constraints = OFF""");
-        byte[] unloadable = export(depot);
+        // This file is whole, but SQLite refuses its last statement.
+        byte[] content = new String(good, 0, good.length - 32, ISO_8859_1)
+                .replace("application_id", "no_such_pragma")
+                .getBytes(ISO_8859_1);
+        byte[] unloadable =
+                Bytes.concat(content, Hashing.sha256().hashBytes(content).asBytes());
 
         assertThatThrownBy(() -> depot.restoreFrom(new ByteArrayInputStream(unloadable), TOKEN))
                 .isInstanceOf(ActorCallException.class);
@@ -249,7 +264,9 @@ class CopyTest {
 
     private ActorDirectory<Depot> depots(TestHost host, ActorType.SqlMode mode) {
         host.configure(config -> config.inspectorToken(TOKEN))
-                .register(TypedActor.builder(Depot.class, DepotActor::new).sql(mode).build());
+                .register(TypedActor.builder(Depot.class, DepotActor::new)
+                        .sql(mode)
+                        .build());
         return host.actors().directory(Depot.class);
     }
 

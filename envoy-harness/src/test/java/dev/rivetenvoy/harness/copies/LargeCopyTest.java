@@ -1,36 +1,35 @@
 package dev.rivetenvoy.harness.copies;
 
-import dev.rivetenvoy.actors.client.ActorClient;
-import dev.rivetenvoy.actors.client.ActorHandle;
-import java.util.ArrayList;
-import java.util.Base64;
-import dev.rivetenvoy.harness.support.ChildHost;
-import dev.rivetenvoy.actors.Context;
-import java.time.Duration;
-import dev.rivetenvoy.harness.support.Engines;
-import dev.rivetenvoy.client.EnvoyClient;
-import dev.rivetenvoy.client.EnvoyConfig;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import dev.rivetenvoy.client.storage.KvRange;
-import java.util.List;
-import java.util.Map;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import java.util.Random;
-import dev.rivetenvoy.actors.StateList;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import dev.rivetenvoy.actors.TypedActor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.awaitility.Awaitility.await;
 
+import dev.rivetenvoy.actors.Context;
+import dev.rivetenvoy.actors.StateList;
+import dev.rivetenvoy.actors.TypedActor;
+import dev.rivetenvoy.actors.client.ActorClient;
+import dev.rivetenvoy.actors.client.ActorHandle;
+import dev.rivetenvoy.client.EnvoyClient;
+import dev.rivetenvoy.client.EnvoyConfig;
+import dev.rivetenvoy.client.storage.KvRange;
+import dev.rivetenvoy.harness.support.ChildHost;
+import dev.rivetenvoy.harness.support.Engines;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
+import org.junit.jupiter.api.Test;
 
 /** Both hosts and both callers share one JVM with a 128 MiB heap. {@code -DcopyMegabytes=200} gives the full size. */
 class LargeCopyTest {
@@ -51,7 +50,11 @@ class LargeCopyTest {
         ChildHost.environment(Engines.v2(), pool).forEach((name, value) -> environment.put("TO_" + name, value));
         int megabytes = Integer.getInteger("copyMegabytes", 8);
         try (ChildHost mover = ChildHost.start(
-                LargeCopyTest.class, environment, "-Xmx128m", "-XX:+ExitOnOutOfMemoryError", "-DcopyMegabytes=" + megabytes)) {
+                LargeCopyTest.class,
+                environment,
+                "-Xmx128m",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-DcopyMegabytes=" + megabytes)) {
             await().atMost(Duration.ofMinutes(2 + megabytes / 10)).until(() -> !mover.isAlive());
             assertThat(mover.log()).contains("All " + megabytes + " parts are equal");
             assertThat(mover.awaitExit()).isZero();
@@ -121,8 +124,12 @@ class LargeCopyTest {
                 List<byte[]> items = new ArrayList<>();
                 texts.subList(2 * part, 2 * part + 2).forEach(text -> items.add(text.getBytes(UTF_8)));
                 context.kv().scan(KvRange.prefix(part + "/")).forEach(entry -> items.add(entry.value()));
-                items.addAll(context.sql().query(
-                        byte[].class, "SELECT content FROM blobs WHERE id BETWEEN ? AND ? ORDER BY id", 10 * part, 10 * part + 9));
+                items.addAll(context.sql()
+                        .query(
+                                byte[].class,
+                                "SELECT content FROM blobs WHERE id BETWEEN ? AND ? ORDER BY id",
+                                10 * part,
+                                10 * part + 9));
                 return checksumOf(items);
             }
         };

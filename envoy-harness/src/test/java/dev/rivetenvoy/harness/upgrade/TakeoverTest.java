@@ -1,41 +1,44 @@
 package dev.rivetenvoy.harness.upgrade;
 
-import dev.rivetenvoy.actors.client.ActorCallException;
-import dev.rivetenvoy.client.ActorCallbacks;
-import dev.rivetenvoy.client.ActorContext;
-import dev.rivetenvoy.actors.client.ActorHandle;
-import dev.rivetenvoy.actors.ActorHooks;
-import dev.rivetenvoy.client.spi.ActorRuntime;
-import dev.rivetenvoy.client.ActorType;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import dev.rivetenvoy.client.storage.KvRange;
-import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
-import dev.rivetenvoy.devkit.junit.RivetTest;
-import dev.rivetenvoy.actors.State;
-import dev.rivetenvoy.actors.StateList;
-import dev.rivetenvoy.actors.StateMap;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.Test;
-import dev.rivetenvoy.devkit.junit.TestHost;
-import dev.rivetenvoy.actors.TypedActor;
-import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static org.awaitility.Awaitility.await;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.google.common.reflect.Reflection;
-import java.lang.reflect.InvocationTargetException;
 import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
+import com.google.common.reflect.Reflection;
+import dev.rivetenvoy.actors.ActorHooks;
+import dev.rivetenvoy.actors.State;
+import dev.rivetenvoy.actors.StateList;
+import dev.rivetenvoy.actors.StateMap;
+import dev.rivetenvoy.actors.TypedActor;
+import dev.rivetenvoy.actors.client.ActorCallException;
+import dev.rivetenvoy.actors.client.ActorHandle;
+import dev.rivetenvoy.client.ActorCallbacks;
+import dev.rivetenvoy.client.ActorContext;
+import dev.rivetenvoy.client.ActorFactory;
+import dev.rivetenvoy.client.ActorType;
+import dev.rivetenvoy.client.http.Request;
+import dev.rivetenvoy.client.http.Response;
+import dev.rivetenvoy.client.spi.ActorRuntime;
+import dev.rivetenvoy.client.storage.KvRange;
+import dev.rivetenvoy.devkit.junit.RivetTest;
+import dev.rivetenvoy.devkit.junit.TestHost;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.reflect.InvocationTargetException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** The actor's first start writes the official SDK's tables by hand. The suite {@code takeover} has the SDK write them. */
 @RivetTest
@@ -78,7 +81,8 @@ class TakeoverTest {
             schedule(actor, "cron:often", YEAR_2100 + 1, "[\"o\"]", 2, null, null, 5000);
             for (int i = 0; i < 300; i++) {
                 actor.sql().execute("INSERT INTO _rivet_queue VALUES (?, 'jobs', ?, 0)", i, cbor("" + i));
-                actor.sql().execute("INSERT INTO _rivet_user_kv VALUES (?, ?)", ("\4k" + i).getBytes(UTF_8), new byte[i]);
+                actor.sql()
+                        .execute("INSERT INTO _rivet_user_kv VALUES (?, ?)", ("\4k" + i).getBytes(UTF_8), new byte[i]);
             }
             actor.sql().execute("INSERT INTO _rivet_meta VALUES ('kv_import_state', CAST('done' AS BLOB))");
             ActorRuntime.of(actor).allKv().put(new byte[] {1}, new byte[] {4, 0});
@@ -94,7 +98,12 @@ class TakeoverTest {
                     StateMap<Integer> stock = context.stateMap("stock", Integer.class);
                     context.queue("jobs", Integer.class).consume(jobs::add);
                     return shop(() -> List.of(
-                            big.get(), gone.get(), renamed.update(n -> n + 1), tags, lines, stock,
+                            big.get(),
+                            gone.get(),
+                            renamed.update(n -> n + 1),
+                            tags,
+                            lines,
+                            stock,
                             context.kv().list(KvRange.all()).size(),
                             context.schedules().stream()
                                     .filter(each -> !each.id().equals("an-id"))
@@ -145,20 +154,50 @@ class TakeoverTest {
                 Shop.class, context -> shop(context.state("line", Line.class, new Line("", 0, Optional.empty()))::get));
 
         assertThat(refusalOf(type.build())).contains("line", "amount");
-        release = type.migration(1, stored -> stored.update("line", line -> line.rename("amount", "count"))).build();
+        release = type.migration(1, stored -> stored.update("line", line -> line.rename("amount", "count")))
+                .build();
         assertThat(look()).isEqualTo("Line[sku=x, count=2, at=Optional.empty]");
     }
 
     @Test
     void anUnknownSchemaIsRefused(TestHost given) {
         written(given, actor -> actor.sql().execute("UPDATE _rivet_meta SET value = x'0300000000000000'"));
-        assertThat(refusalOf(TypedActor.of(Shop.class, context -> shop(() -> "")))).contains("version 3");
+        assertThat(refusalOf(TypedActor.of(Shop.class, context -> shop(() -> ""))))
+                .contains("version 3");
     }
 
     @Test
     void theFormatOfOldSdksIsRefused(TestHost given) {
         written(given, actor -> ActorRuntime.of(actor).allKv().put(new byte[] {1}, new byte[] {4, 0}));
-        assertThat(refusalOf(TypedActor.of(Shop.class, context -> shop(() -> "")))).contains("before 2.3.5");
+        assertThat(refusalOf(TypedActor.of(Shop.class, context -> shop(() -> ""))))
+                .contains("before 2.3.5");
+    }
+
+    @Test
+    void aPlainActorTakesOnlyKvAndMustSaySo(TestHost given) {
+        ActorFactory factory = actor -> {
+            if (actor.generation() == 1) {
+                actor.sql().script(SCHEMA + "; INSERT INTO _rivet_user_kv VALUES (x'0461', x'62')");
+                state(actor, "{\"n\": 1}");
+            }
+            return new ActorCallbacks() {
+                @Override
+                public Response onRequest(Request request) {
+                    return Response.text(actor.kv().getString("a").orElse("nothing"));
+                }
+            };
+        };
+        given.register(ActorType.of("strict", factory))
+                .register(ActorType.of("lenient", factory).leaveBehind("state"));
+        String strict = given.getOrCreate("strict", "a");
+        String lenient = given.getOrCreate("lenient", "a");
+        for (String id : List.of(strict, lenient)) {
+            assertThat(given.send(given.request(id, "/")).body()).isEqualTo("nothing");
+            given.sleep(id);
+        }
+
+        assertThat(given.send(given.request(lenient, "/")).body()).isEqualTo("b");
+        assertThat(given.send(given.request(strict, "/")).statusCode()).isGreaterThanOrEqualTo(500);
     }
 
     private void written(TestHost given, Consumer<ActorContext> rows) {
@@ -172,7 +211,9 @@ class TakeoverTest {
             isWritten.set(true);
             return new ActorCallbacks() {};
         });
-        host.register(ActorType.of("shop", actor -> notingFailures(release.factory().create(actor))).withoutTakeover());
+        host.register(
+                ActorType.of("shop", actor -> notingFailures(release.factory().create(actor)))
+                        .withoutTakeover());
         shop = host.actors().directory(Shop.class).getOrCreate("shop");
         String id = shop.id();
         await().atMost(Duration.ofMinutes(1)).untilTrue(isWritten);
@@ -232,10 +273,24 @@ class TakeoverTest {
     }
 
     private static void schedule(
-            ActorContext actor, String id, long due, String arguments, int kind, String cron, String zone, Integer period) {
-        actor.sql().execute(
-                "INSERT INTO _rivet_schedule_events VALUES (?, ?, 'note', ?, ?, ?, ?, ?)",
-                id, due, cbor(arguments), kind, cron, zone, period);
+            ActorContext actor,
+            String id,
+            long due,
+            String arguments,
+            int kind,
+            String cron,
+            String zone,
+            Integer period) {
+        actor.sql()
+                .execute(
+                        "INSERT INTO _rivet_schedule_events VALUES (?, ?, 'note', ?, ?, ?, ?, ?)",
+                        id,
+                        due,
+                        cbor(arguments),
+                        kind,
+                        cron,
+                        zone,
+                        period);
     }
 
     private static byte[] cbor(String json) {

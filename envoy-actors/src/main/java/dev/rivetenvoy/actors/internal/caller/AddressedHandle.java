@@ -1,9 +1,5 @@
 package dev.rivetenvoy.actors.internal.caller;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-
 import dev.rivetenvoy.actors.client.ActorCallException;
 import dev.rivetenvoy.actors.client.ActorCalls;
 import dev.rivetenvoy.actors.client.ActorConnection;
@@ -12,6 +8,9 @@ import dev.rivetenvoy.actors.internal.contract.Signature;
 import dev.rivetenvoy.actors.internal.wire.CallAnswer;
 import dev.rivetenvoy.actors.internal.wire.CallRequest;
 import dev.rivetenvoy.client.spi.ErrorCodes;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

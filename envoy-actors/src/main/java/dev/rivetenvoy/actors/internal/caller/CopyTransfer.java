@@ -1,19 +1,19 @@
 package dev.rivetenvoy.actors.internal.caller;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.time.Duration;
+import dev.rivetenvoy.actors.internal.value.JsonTrees;
 import dev.rivetenvoy.client.spi.EngineHttp;
 import dev.rivetenvoy.client.spi.EngineTransport;
 import dev.rivetenvoy.client.spi.ErrorCodes;
-import java.util.HexFormat;
+import dev.rivetenvoy.client.spi.NoAnswerException;
+import dev.rivetenvoy.client.spi.RetriedCall;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.rivetenvoy.actors.internal.value.JsonTrees;
-import java.util.Map;
-import dev.rivetenvoy.client.spi.NoAnswerException;
-import org.jspecify.annotations.Nullable;
 import java.io.OutputStream;
-import dev.rivetenvoy.client.spi.RetriedCall;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** One export or restore, as the caller makes it. Each request may be repeated. */
 final class CopyTransfer {
@@ -62,7 +62,8 @@ final class CopyTransfer {
     }
 
     private byte[] call(String method, String offset, byte[] body) {
-        EngineTransport.Response response = Failures.resultOf(caller.outsideTurn(new Call(method, route + offset, body)::run));
+        EngineTransport.Response response =
+                Failures.resultOf(caller.outsideTurn(new Call(method, route + offset, body)::run));
         if (response.status() != 200) {
             throw Failures.of(response, caller.contracts);
         }
@@ -88,7 +89,9 @@ final class CopyTransfer {
             withToken(mayBlock, token -> {
                 Map<String, String> headers = http.gatewayHeaders(token);
                 headers.put("authorization", "Bearer " + inspectorToken);
-                send(() -> http.resources().transport().send(new EngineTransport.Request(method, target, headers, body), this));
+                send(() -> http.resources()
+                        .transport()
+                        .send(new EngineTransport.Request(method, target, headers, body), this));
             });
         }
 

@@ -1,23 +1,24 @@
 package dev.rivetenvoy.actors.internal.copy;
 
-import java.util.Arrays;
-import dev.rivetenvoy.client.spi.ErrorCodes;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.nio.file.Path;
-import dev.rivetenvoy.actors.internal.invoke.RefusedException;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rivetenvoy.actors.internal.invoke.RefusedException;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
 
 /** A file that holds an actor, in a temporary place that the system frees even if the host is killed. See docs/stored-format.md. */
 final class CopyFile implements Closeable {
@@ -57,8 +58,8 @@ final class CopyFile implements Closeable {
 
     void fill(Source source) throws IOException {
         MessageDigest digest = newDigest();
-        DataOutputStream out = new DataOutputStream(
-                new BufferedOutputStream(new DigestOutputStream(Channels.newOutputStream(channel), digest), BUFFER_BYTES));
+        DataOutputStream out = new DataOutputStream(new BufferedOutputStream(
+                new DigestOutputStream(Channels.newOutputStream(channel), digest), BUFFER_BYTES));
         out.write(MAGIC);
         source.writeTo(record -> {
             out.writeInt(record.length);
@@ -99,7 +100,9 @@ final class CopyFile implements Closeable {
 
     static RefusedException refusal(String why) {
         return new RefusedException(
-                400, ErrorCodes.ACTOR_COPY_REFUSED, "The file cannot be restored: " + why + ". Nothing has been changed");
+                400,
+                ErrorCodes.ACTOR_COPY_REFUSED,
+                "The file cannot be restored: " + why + ". Nothing has been changed");
     }
 
     private static MessageDigest newDigest() {

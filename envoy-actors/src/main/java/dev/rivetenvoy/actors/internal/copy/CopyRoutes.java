@@ -1,19 +1,19 @@
 package dev.rivetenvoy.actors.internal.copy;
 
-import dev.rivetenvoy.client.ActorContext;
-import dev.rivetenvoy.client.spi.ActorRuntime;
-import java.time.Duration;
-import dev.rivetenvoy.client.spi.ErrorCodes;
-import dev.rivetenvoy.client.Handle;
-import java.io.IOException;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import dev.rivetenvoy.actors.internal.invoke.RefusedException;
+import dev.rivetenvoy.actors.internal.turn.Turn;
+import dev.rivetenvoy.client.ActorContext;
+import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.http.Request;
 import dev.rivetenvoy.client.http.Response;
-import dev.rivetenvoy.actors.internal.turn.Turn;
+import dev.rivetenvoy.client.spi.ActorRuntime;
+import dev.rivetenvoy.client.spi.ErrorCodes;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves an actor's file in parts, because engine 2 streams no body and a slow client must not hold the turn. Every request
@@ -23,7 +23,8 @@ public final class CopyRoutes {
     private static final int PART_BYTES = 2 << 20;
     private static final long MAX_FILE_BYTES = 32L << 30;
     private static final Duration IDLE_LIMIT = Duration.ofMinutes(5);
-    private static final Pattern ROUTE = Pattern.compile("/inspector/copy/(export|restore)/([A-Za-z0-9-]{1,64})(?:/(\\d{1,12}))?");
+    private static final Pattern ROUTE =
+            Pattern.compile("/inspector/copy/(export|restore)/([A-Za-z0-9-]{1,64})(?:/(\\d{1,12}))?");
 
     /** @param name its direction and its id */
     private record Transfer(String name, CopyFile file, Handle awake) {}
@@ -50,7 +51,8 @@ public final class CopyRoutes {
         long offset = hasOffset ? Long.parseLong(route.group(3)) : 0;
         return switch (request.method() + " " + route.group(1) + (hasOffset ? " part" : "")) {
             case "POST export" -> json("{\"bytes\":" + export(name).size() + "}");
-            case "GET export part" -> Response.bytes(fileOf(name).read(offset, PART_BYTES)).withHeader("cache-control", "no-store");
+            case "GET export part" ->
+                Response.bytes(fileOf(name).read(offset, PART_BYTES)).withHeader("cache-control", "no-store");
             case "PUT restore part" -> {
                 receive(name, offset, request.body().readNBytes(PART_BYTES + 1));
                 yield json("{}");
@@ -72,10 +74,10 @@ public final class CopyRoutes {
     }
 
     public boolean isBusy() {
- return transfer != null;
-}
+        return transfer != null;
+    }
 
-private CopyFile export(String name) throws IOException {
+    private CopyFile export(String name) throws IOException {
         if (!isOpen(name)) {
             try {
                 snapshots.export(begin(name));

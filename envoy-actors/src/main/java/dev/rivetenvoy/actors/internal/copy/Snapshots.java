@@ -1,23 +1,24 @@
 package dev.rivetenvoy.actors.internal.copy;
 
-import dev.rivetenvoy.client.ActorContext;
-import dev.rivetenvoy.client.spi.ActorRuntime;
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.rivetenvoy.protocol.BareReader;
-import dev.rivetenvoy.protocol.BareWriter;
-import java.io.IOException;
-import java.util.Iterator;
-import dev.rivetenvoy.client.storage.Kv;
-import dev.rivetenvoy.client.storage.KvEntry;
-import dev.rivetenvoy.client.storage.KvRange;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.rivetenvoy.actors.internal.store.Layout;
-import java.util.List;
-import dev.rivetenvoy.actors.internal.work.Outbox;
 import dev.rivetenvoy.actors.internal.store.StoreKey;
 import dev.rivetenvoy.actors.internal.turn.Turn;
 import dev.rivetenvoy.actors.internal.turn.TurnData;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.rivetenvoy.actors.internal.work.Outbox;
+import dev.rivetenvoy.client.ActorContext;
+import dev.rivetenvoy.client.spi.ActorRuntime;
+import dev.rivetenvoy.client.storage.Kv;
+import dev.rivetenvoy.client.storage.KvEntry;
+import dev.rivetenvoy.client.storage.KvRange;
+import dev.rivetenvoy.protocol.BareReader;
+import dev.rivetenvoy.protocol.BareWriter;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
 
 /** Writes all that an actor has stored to a file, and replaces it with a file's. Each keeps the turn until it is done. */
 public final class Snapshots {
@@ -30,7 +31,8 @@ public final class Snapshots {
     private static final byte[] RESTORE_BEGUN = {0};
 
     /** The default space, and all named ones. The host's own records belong to this actor's sockets and alarm. */
-    private static final List<KvRange> SPACES = List.of(KvRange.prefix(new byte[] {4}), KvRange.prefix(new byte[] {(byte) 0x80}));
+    private static final List<KvRange> SPACES =
+            List.of(KvRange.prefix(new byte[] {4}), KvRange.prefix(new byte[] {(byte) 0x80}));
 
     private final ActorRuntime runtime;
     private final ActorContext actor;
@@ -47,7 +49,8 @@ public final class Snapshots {
     /** Throws if the actor's data is half replaced. */
     public static void requireWhole(TurnData data) {
         if (data.get(Layout.RESTORE).holds(RESTORE_BEGUN)) {
-            throw new IllegalStateException("A restore of this actor was interrupted, so its data is incomplete; restore it again");
+            throw new IllegalStateException(
+                    "A restore of this actor was interrupted, so its data is incomplete; restore it again");
         }
     }
 
@@ -55,20 +58,29 @@ public final class Snapshots {
         requireWhole(turn.data());
         settle();
         file.fill(out -> {
-            out.accept(new BareWriter().tag(HEADER).str(actor.name()).u8(Layout.FORMAT_VERSION).toByteArray());
+            out.accept(new BareWriter()
+                    .tag(HEADER)
+                    .str(actor.name())
+                    .u8(Layout.FORMAT_VERSION)
+                    .toByteArray());
             for (KvRange space : SPACES) {
                 for (Iterator<KvEntry> all = kv.scan(space).iterator(); all.hasNext(); ) {
                     KvEntry entry = all.next();
                     if (Layout.belongsInCopy(new StoreKey(entry.key()))) {
-                        out.accept(new BareWriter().tag(ENTRY).data(entry.key()).data(entry.value()).toByteArray());
+                        out.accept(new BareWriter()
+                                .tag(ENTRY)
+                                .data(entry.key())
+                                .data(entry.value())
+                                .toByteArray());
                     }
                 }
             }
-            turn.runStep(() -> new SqlDump(turn.sql()).writeTo((sql, parameters) -> out.accept(new BareWriter()
-                    .tag(STATEMENT)
-                    .str(sql)
-                    .list(parameters, Snapshots::writeParameter)
-                    .toByteArray())));
+            turn.runStep(() -> new SqlDump(turn.sql())
+                    .writeTo((sql, parameters) -> out.accept(new BareWriter()
+                            .tag(STATEMENT)
+                            .str(sql)
+                            .list(parameters, Snapshots::writeParameter)
+                            .toByteArray())));
         });
     }
 
@@ -84,6 +96,8 @@ public final class Snapshots {
         try {
             actor.await(turn.leaveNote(Layout.RESTORE, RESTORE_BEGUN));
             erase();
+            // A row may be older than a check, or have been valid only at the time.
+            turn.executeOwnSql("PRAGMA ignore_check_constraints = ON");
             Loader loader = new Loader();
             file.forEach(loader);
             loader.save();
@@ -161,7 +175,8 @@ public final class Snapshots {
                 String sql = in.str();
                 turn.executeOwnSql(sql, in.list(Snapshots::readParameter).toArray());
                 statementBytes += record.length;
-                // A virtual table may write to its shadow tables when it commits, and must be done before they are filled.
+                // A virtual table may write to its shadow tables when it commits, and must be done before they are
+                // filled.
                 if (statementBytes > BYTES_PER_COMMIT || sql.startsWith("CREATE VIRTUAL")) {
                     save();
                 }

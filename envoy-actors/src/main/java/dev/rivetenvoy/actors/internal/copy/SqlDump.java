@@ -1,14 +1,14 @@
 package dev.rivetenvoy.actors.internal.copy;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.rivetenvoy.client.sql.Sql;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Describes a database as statements that build it again, the same in the JVM and on the engine. Used in a turn. */
 final class SqlDump {
@@ -41,17 +41,21 @@ final class SqlDump {
     /** Returns statements that empty the database. Foreign keys must be off. */
     List<String> drops() {
         return tables().stream()
-                .map(table -> (table.type.equals("view") ? "DROP VIEW" : "DROP TABLE") + " IF EXISTS main." + quote(table.name))
+                .map(table -> (table.type.equals("view") ? "DROP VIEW" : "DROP TABLE") + " IF EXISTS main."
+                        + quote(table.name))
                 .toList();
     }
 
     /** Indexes and triggers come after the rows, so that no trigger fires. */
     void writeTo(Statements out) throws IOException {
-        List<Table> tables = tables().stream().filter(table -> !table.name.equals(JOURNAL)).toList();
+        List<Table> tables =
+                tables().stream().filter(table -> !table.name.equals(JOURNAL)).toList();
         for (Table table : tables) {
             // A virtual table has made most of its shadow tables, and has put rows into some.
             boolean isShadow = table.type.equals("shadow");
-            out.accept(isShadow ? table.definition.replaceFirst("TABLE", "TABLE IF NOT EXISTS") : table.definition, List.of());
+            out.accept(
+                    isShadow ? table.definition.replaceFirst("TABLE", "TABLE IF NOT EXISTS") : table.definition,
+                    List.of());
             if (isShadow) {
                 out.accept("DELETE FROM main." + quote(table.name), List.of());
             }
@@ -59,8 +63,10 @@ final class SqlDump {
                 writeRows(table, out);
             }
         }
-        if (!sql.query(String.class, "SELECT name FROM sqlite_master WHERE name = 'sqlite_sequence'").isEmpty()
-                && sql.queryFirst(String.class, "SELECT name FROM sqlite_sequence LIMIT 1").isPresent()) {
+        if (!sql.query(String.class, "SELECT name FROM sqlite_master WHERE name = 'sqlite_sequence'")
+                        .isEmpty()
+                && sql.queryFirst(String.class, "SELECT name FROM sqlite_sequence LIMIT 1")
+                        .isPresent()) {
             out.accept("DELETE FROM sqlite_sequence", List.of());
             writeRows(new Table("sqlite_sequence", "table", false, ""), out);
         }
@@ -94,7 +100,10 @@ final class SqlDump {
         String order = join(keys, ", ", key -> quote(key.name) + " COLLATE " + quote(key.coll));
         String sizes = join(columns, " + ", column -> "coalesce(octet_length(" + quote(column) + "), 0)");
         // Text is read as bytes, because it need not be UTF-8. The last column tells each value's type.
-        String values = join(columns, ", ", column -> "iif(typeof(%1$s) = 'text', CAST(%1$s AS BLOB), %1$s)".formatted(quote(column)))
+        String values = join(
+                        columns,
+                        ", ",
+                        column -> "iif(typeof(%1$s) = 'text', CAST(%1$s AS BLOB), %1$s)".formatted(quote(column)))
                 + ", " + join(columns, " || ", column -> "substr(typeof(" + quote(column) + "), 1, 1)");
         String insert = "INSERT INTO " + target + " (" + join(columns, ", ", SqlDump::quote) + ") VALUES ";
 
@@ -106,11 +115,16 @@ final class SqlDump {
             if (count == 0) {
                 return;
             }
-            List<List<@Nullable Object>> rows = sql.execute("SELECT " + values + rest + count, lastKey.toArray()).rows();
+            List<List<@Nullable Object>> rows = sql.execute("SELECT " + values + rest + count, lastKey.toArray())
+                    .rows();
             writeInserts(insert, rows, out);
             lastKey.clear();
             after = " WHERE (" + join(keys, ", ", key -> quote(key.name)) + ") > ("
-                    + join(keys, ", ", key -> expression(rows.get(count - 1), columns.indexOf(key.name), lastKey) + " COLLATE " + quote(key.coll))
+                    + join(
+                            keys,
+                            ", ",
+                            key -> expression(rows.get(count - 1), columns.indexOf(key.name), lastKey) + " COLLATE "
+                                    + quote(key.coll))
                     + ")";
         }
     }
@@ -126,13 +140,17 @@ final class SqlDump {
         return count;
     }
 
-    private static void writeInserts(String insert, List<List<@Nullable Object>> rows, Statements out) throws IOException {
+    private static void writeInserts(String insert, List<List<@Nullable Object>> rows, Statements out)
+            throws IOException {
         List<String> tuples = new ArrayList<>();
         List<Object> parameters = new ArrayList<>();
         long bytes = 0;
         for (List<@Nullable Object> row : rows) {
-            long size = row.stream().mapToLong(value -> value instanceof byte[] blob ? blob.length : Long.BYTES).sum();
-            if (!tuples.isEmpty() && (bytes + size > BYTES_PER_INSERT || tuples.size() * row.size() > VALUES_PER_INSERT)) {
+            long size = row.stream()
+                    .mapToLong(value -> value instanceof byte[] blob ? blob.length : Long.BYTES)
+                    .sum();
+            if (!tuples.isEmpty()
+                    && (bytes + size > BYTES_PER_INSERT || tuples.size() * row.size() > VALUES_PER_INSERT)) {
                 out.accept(insert + String.join(", ", tuples), parameters);
                 tuples.clear();
                 parameters.clear();
@@ -167,7 +185,8 @@ final class SqlDump {
 
     /** A column can take any of the row id's three names. */
     private String nameOfRowId(Table table) {
-        List<String> taken = sql.query(String.class, "SELECT lower(name) FROM pragma_table_xinfo(?, 'main')", table.name);
+        List<String> taken =
+                sql.query(String.class, "SELECT lower(name) FROM pragma_table_xinfo(?, 'main')", table.name);
         return Stream.of("_rowid_", "rowid", "oid")
                 .filter(name -> !taken.contains(name))
                 .findFirst()

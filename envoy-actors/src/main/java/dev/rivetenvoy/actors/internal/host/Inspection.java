@@ -1,13 +1,9 @@
 package dev.rivetenvoy.actors.internal.host;
 
-import dev.rivetenvoy.actors.internal.copy.CopyRoutes;
-import java.io.IOException;
-import dev.rivetenvoy.client.http.Request;
-import dev.rivetenvoy.client.http.Response;
-
 import dev.rivetenvoy.actors.Invocation;
 import dev.rivetenvoy.actors.internal.contract.Contract;
 import dev.rivetenvoy.actors.internal.contract.Signature;
+import dev.rivetenvoy.actors.internal.copy.CopyRoutes;
 import dev.rivetenvoy.actors.internal.gateway.OperatorViews;
 import dev.rivetenvoy.actors.internal.gateway.Sessions;
 import dev.rivetenvoy.actors.internal.invoke.Origin;
@@ -22,9 +18,12 @@ import dev.rivetenvoy.actors.spi.InspectedState;
 import dev.rivetenvoy.actors.spi.InspectedWork;
 import dev.rivetenvoy.actors.spi.TreeFormats;
 import dev.rivetenvoy.actors.spi.WorkflowEngine;
+import dev.rivetenvoy.client.http.Request;
+import dev.rivetenvoy.client.http.Response;
 import dev.rivetenvoy.client.spi.ActorRuntime;
 import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.sql.Sql;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -42,7 +41,9 @@ record Inspection(
         Turn turn,
         Sessions sessions,
         Fields fields,
-        TypedContext context, CopyRoutes copies, Optional<String> startFailure)
+        TypedContext context,
+        CopyRoutes copies,
+        Optional<String> startFailure)
         implements InspectedActor {
 
     @Override

@@ -1,9 +1,8 @@
 package dev.rivetenvoy.actors.internal.host;
 
-import dev.rivetenvoy.actors.spi.InspectedActor;
-
 import dev.rivetenvoy.actors.internal.gateway.Sessions;
 import dev.rivetenvoy.actors.internal.turn.Turn;
+import dev.rivetenvoy.actors.spi.InspectedActor;
 import dev.rivetenvoy.actors.spi.Inspector;
 import dev.rivetenvoy.client.ActorCallbacks;
 import dev.rivetenvoy.client.ActorContext;
@@ -38,7 +37,7 @@ final class RepairCallbacks implements ActorCallbacks, TurnListener {
     private final Turn turn;
     private final Inspector inspector;
     private final InspectedActor inspected;
-private final Inspector.Endpoint endpoint;
+    private final Inspector.Endpoint endpoint;
 
     RepairCallbacks(TypedActorType type, ActorRuntime runtime, Turn turn, Inspector inspector, String reason) {
         this.actor = runtime.context();
@@ -46,17 +45,17 @@ private final Inspector.Endpoint endpoint;
         this.inspector = inspector;
         Sessions sessions = new Sessions(actor, turn, type.contracts(), type.limits());
         inspected = new TypedContext(type, runtime, turn, sessions).inspection(Optional.of(reason));
- endpoint = inspector.attach(inspected);
+        endpoint = inspector.attach(inspected);
         runtime.setTurnListener(this);
     }
 
     @Override
     public void onStart() {
         actor.every(LIFETIME, () -> {
- if (!inspected.isCopying()) {
- actor.sleep();
- }
- });
+            if (!inspected.isCopying()) {
+                actor.sleep();
+            }
+        });
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.rivetenvoy.actors.internal.host;
 
-import java.util.Set;
-
 import dev.rivetenvoy.actors.Interceptor;
 import dev.rivetenvoy.actors.RetryPolicy;
 import dev.rivetenvoy.actors.TypedActor;
@@ -13,6 +11,7 @@ import dev.rivetenvoy.actors.internal.state.Migrations;
 import dev.rivetenvoy.actors.spi.Inspector;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** All that the actors of one type share. */
@@ -20,7 +19,8 @@ public record TypedActorType(
         Contracts contracts,
         ActorInterfaces interfaces,
         TypedActor.Factory<?> factory,
-        Migrations migrations, Set<String> leftBehind,
+        Migrations migrations,
+        Set<String> leftBehind,
         List<Interceptor> interceptors,
         Duration actionTimeout,
         RetryPolicy retryPolicy,

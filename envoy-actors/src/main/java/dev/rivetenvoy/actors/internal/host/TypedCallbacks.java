@@ -1,11 +1,9 @@
 package dev.rivetenvoy.actors.internal.host;
 
-import dev.rivetenvoy.actors.internal.copy.Snapshots;
-
 import static java.util.Objects.requireNonNull;
-import dev.rivetenvoy.actors.internal.takeover.Takeover;
 
 import dev.rivetenvoy.actors.ActorHooks;
+import dev.rivetenvoy.actors.internal.copy.Snapshots;
 import dev.rivetenvoy.actors.internal.gateway.Actions;
 import dev.rivetenvoy.actors.internal.gateway.CallRoutes;
 import dev.rivetenvoy.actors.internal.gateway.HttpRoutes;
@@ -13,6 +11,7 @@ import dev.rivetenvoy.actors.internal.gateway.Sessions;
 import dev.rivetenvoy.actors.internal.gateway.SocketRoutes;
 import dev.rivetenvoy.actors.internal.invoke.Invoker;
 import dev.rivetenvoy.actors.internal.store.Layout;
+import dev.rivetenvoy.actors.internal.takeover.Takeover;
 import dev.rivetenvoy.actors.internal.turn.Turn;
 import dev.rivetenvoy.actors.internal.work.DurableWork;
 import dev.rivetenvoy.actors.spi.CallEndpoint;
@@ -96,7 +95,7 @@ public final class TypedCallbacks implements ActorCallbacks, TurnListener, Sched
     private void start() throws Exception {
         turn.undoOnFailure(() -> {
             Snapshots.requireWhole(turn.data());
-Optional<Takeover> takeover = Takeover.find(runtime, turn.data(), context.fields, work, type.leftBehind());
+            Optional<Takeover> takeover = Takeover.find(runtime, turn.data(), context.fields, work, type.leftBehind());
             takeover.ifPresent(found -> found.begin(type.interfaces()));
             type.migrations().run(turn, type.contracts().storage(), runtime::nanoTime);
             invoker.create(type.factory(), type.interfaces());

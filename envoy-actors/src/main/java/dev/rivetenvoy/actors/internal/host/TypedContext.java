@@ -1,7 +1,5 @@
 package dev.rivetenvoy.actors.internal.host;
 
-import dev.rivetenvoy.actors.internal.copy.CopyRoutes;
-
 import com.fasterxml.jackson.core.type.TypeReference;
 import dev.rivetenvoy.actors.CallingActor;
 import dev.rivetenvoy.actors.Connection;
@@ -18,6 +16,7 @@ import dev.rivetenvoy.actors.client.ActorConnection;
 import dev.rivetenvoy.actors.internal.caller.Caller;
 import dev.rivetenvoy.actors.internal.contract.Contract;
 import dev.rivetenvoy.actors.internal.contract.StateCodec;
+import dev.rivetenvoy.actors.internal.copy.CopyRoutes;
 import dev.rivetenvoy.actors.internal.gateway.Sessions;
 import dev.rivetenvoy.actors.internal.invoke.Invoker;
 import dev.rivetenvoy.actors.internal.state.Fields;

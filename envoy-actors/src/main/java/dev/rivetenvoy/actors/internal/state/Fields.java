@@ -1,21 +1,20 @@
 package dev.rivetenvoy.actors.internal.state;
 
-import java.util.Collection;
-import dev.rivetenvoy.actors.internal.store.KeyRange;
-import java.util.Map;
-
 import dev.rivetenvoy.actors.State;
 import dev.rivetenvoy.actors.StateList;
 import dev.rivetenvoy.actors.StateMap;
 import dev.rivetenvoy.actors.internal.contract.StateCodec;
 import dev.rivetenvoy.actors.internal.store.Cell;
+import dev.rivetenvoy.actors.internal.store.KeyRange;
 import dev.rivetenvoy.actors.internal.store.Layout;
 import dev.rivetenvoy.actors.internal.store.StoreKey;
 import dev.rivetenvoy.actors.internal.turn.TurnData;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
@@ -33,7 +32,7 @@ public final class Fields {
     private final LongSupplier nanoTime;
     private final List<Declared> declared = new ArrayList<>(2);
     private long checkNanosLeft = CHECK_NANOS;
- private boolean hasImportedValues;
+    private boolean hasImportedValues;
 
     public Fields(TurnData data, StateCodec codec, LongSupplier nanoTime) {
         this.data = data;

@@ -1,9 +1,8 @@
 package dev.rivetenvoy.actors.internal.store;
 
-import java.util.List;
-
 import dev.rivetenvoy.client.spi.KeySpace;
 import java.util.Arrays;
+import java.util.List;
 
 /** Every key and key prefix of the library's KV space. They are a stored format: see docs/stored-format.md. */
 public final class Layout {
@@ -82,7 +81,8 @@ public final class Layout {
     /** Returns false for a key that speaks of this very actor, its starts or its database, and not of its data. */
     public static boolean belongsInCopy(StoreKey key) {
         return !key.startsWith(REDO_LOG)
-                && !List.of(LAST_APPLIED_ROW, STUCK_WORK, DESTROY_REQUESTED, RESTORE, FAILED_START).contains(key);
+                && !List.of(LAST_APPLIED_ROW, STUCK_WORK, DESTROY_REQUESTED, RESTORE, FAILED_START)
+                        .contains(key);
     }
 
     /** Returns false for a key that the actor's code wrote through {@code context.kv()}. */

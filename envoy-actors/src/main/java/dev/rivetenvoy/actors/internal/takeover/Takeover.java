@@ -1,33 +1,32 @@
 package dev.rivetenvoy.actors.internal.takeover;
 
-import dev.rivetenvoy.client.ActorContext;
-import dev.rivetenvoy.actors.internal.invoke.ActorInterfaces;
-import dev.rivetenvoy.client.spi.ActorRuntime;
-import java.nio.ByteBuffer;
-import dev.rivetenvoy.actors.internal.value.CborReader;
-import dev.rivetenvoy.actors.internal.store.Cell;
-import java.util.Collections;
-import dev.rivetenvoy.actors.internal.contract.Contract;
-import java.time.DateTimeException;
-import dev.rivetenvoy.actors.internal.work.DurableWork;
-import dev.rivetenvoy.actors.internal.state.Fields;
-import java.util.HashMap;
-import dev.rivetenvoy.actors.internal.value.InvalidValueException;
-import dev.rivetenvoy.actors.internal.value.JsMap;
-import dev.rivetenvoy.actors.internal.store.KeyRange;
-import dev.rivetenvoy.actors.internal.store.Layout;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.rivetenvoy.client.spi.SdkData;
-import java.util.Set;
-import dev.rivetenvoy.actors.internal.contract.Signature;
-import dev.rivetenvoy.actors.internal.turn.TurnData;
 import dev.rivetenvoy.actors.Undefined;
 import dev.rivetenvoy.actors.UserError;
+import dev.rivetenvoy.actors.internal.contract.Contract;
+import dev.rivetenvoy.actors.internal.contract.Signature;
+import dev.rivetenvoy.actors.internal.invoke.ActorInterfaces;
+import dev.rivetenvoy.actors.internal.state.Fields;
+import dev.rivetenvoy.actors.internal.store.Cell;
+import dev.rivetenvoy.actors.internal.store.Layout;
+import dev.rivetenvoy.actors.internal.turn.TurnData;
+import dev.rivetenvoy.actors.internal.value.CborReader;
+import dev.rivetenvoy.actors.internal.value.InvalidValueException;
+import dev.rivetenvoy.actors.internal.value.JsMap;
+import dev.rivetenvoy.actors.internal.work.DurableWork;
+import dev.rivetenvoy.client.ActorContext;
+import dev.rivetenvoy.client.spi.ActorRuntime;
+import dev.rivetenvoy.client.spi.SdkData;
+import java.nio.ByteBuffer;
+import java.time.DateTimeException;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Imports a typed actor that the official SDK wrote, inside the transaction of its start. State and schedules come before
@@ -60,12 +59,12 @@ public final class Takeover {
     public static Optional<Takeover> find(
             ActorRuntime actor, TurnData data, Fields fields, DurableWork work, Set<String> mayBeLeft) {
         Cell mark = data.get(Layout.TAKEOVER);
-        boolean isOpen = mark.isPresent() ? mark.holds(HALF_DONE) : !data.head(Layout.CREATED).isPresent();
+        boolean isOpen = mark.isPresent()
+                ? mark.holds(HALF_DONE)
+                : !data.head(Layout.CREATED).isPresent();
         return !isOpen
                 ? Optional.empty()
-                : actor.findSdkData()
-                        .filter(sdk -> mark.isPresent() || !data.scan(KeyRange.under(Layout.FIELDS)).hasNext())
-                        .map(sdk -> new Takeover(sdk, data, fields, work, mayBeLeft));
+                : actor.findSdkData().map(sdk -> new Takeover(sdk, data, fields, work, mayBeLeft));
     }
 
     /** Call it before the migrations. */
@@ -89,8 +88,8 @@ public final class Takeover {
     public void finish(ActorContext actor) {
         Map<String, String> lost = new HashMap<>();
         List<String> undeclared = fields.undeclared();
-        undeclared.forEach(name ->
-                lost.put("state:" + name, "the member " + name + " of c.state, which the constructor does not declare"));
+        undeclared.forEach(name -> lost.put(
+                "state:" + name, "the member " + name + " of c.state, which the constructor does not declare"));
         sdk.forEachMessage((name, body) -> importMessage(name, body, lost));
         SdkData.refuseToLose(lost, mayBeLeft);
         undeclared.forEach(fields::drop);

@@ -49,7 +49,11 @@ public final class Outbox {
      */
     private record Totals(String sender, long lastNumber, long count, long bytes, List<Sender> former) {
         static Totals read(BareReader in) {
-            return new Totals(in.str(), in.varint(), in.varint(), in.varint(),
+            return new Totals(
+                    in.str(),
+                    in.varint(),
+                    in.varint(),
+                    in.varint(),
                     in.remaining() == 0 ? List.of() : in.list(each -> new Sender(each.str(), each.varint())));
         }
 
@@ -201,11 +205,12 @@ public final class Outbox {
     List<byte[]> first(Lane lane, int maxCount, int maxBytes) {
         PackedList list = list(lane.digest);
         List<byte[]> messages = new ArrayList<>();
- long last = senderOfFirst(lane).through;
+        long last = senderOfFirst(lane).through;
         for (int bytes = 0; messages.size() < Math.min(maxCount, lane.messages.size()); ) {
             byte[] message = list.get(lane.messages, messages.size()).bytes;
             bytes += message.length + Integer.BYTES;
-            if ((bytes > maxBytes && !messages.isEmpty()) || (last != Long.MAX_VALUE && Message.decode(message).number() > last)) {
+            if ((bytes > maxBytes && !messages.isEmpty())
+                    || (last != Long.MAX_VALUE && Message.decode(message).number() > last)) {
                 break;
             }
             messages.add(message);
@@ -218,8 +223,8 @@ public final class Outbox {
         Lane lane = lane(item);
         PackedList list = list(lane.digest);
         // Under a former name the receiver may have had later numbers, from the original.
- long last = Math.min(number, senderOfFirst(lane).through);
-int count = 0;
+        long last = Math.min(number, senderOfFirst(lane).through);
+        int count = 0;
         long bytes = 0;
         for (; count < lane.messages.size(); count++) {
             Message message = Message.decode(list.get(lane.messages, count).bytes);
@@ -265,7 +270,8 @@ int count = 0;
                 totals.sender.isEmpty() ? drawSender() : totals.sender,
                 message.number(),
                 totals.count + 1,
-                totals.bytes + message.arguments().length, totals.count == 0 ? List.of() : totals.former));
+                totals.bytes + message.arguments().length,
+                totals.count == 0 ? List.of() : totals.former));
     }
 
     /** Whoever knows the name could make a receiver skip this actor's messages, so it must not be guessable. */
@@ -315,9 +321,6 @@ int count = 0;
     }
 
     private void put(Totals totals) {
-        data.put(
-                Layout.OUTBOX_TOTALS,
-                totals.write(new BareWriter()),
-                totals);
+        data.put(Layout.OUTBOX_TOTALS, totals.write(new BareWriter()), totals);
     }
 }

@@ -1,7 +1,5 @@
 package dev.rivetenvoy.actors.internal.work;
 
-import dev.rivetenvoy.client.spi.SdkData;
-
 import dev.rivetenvoy.actors.Schedule;
 import dev.rivetenvoy.actors.Scheduler;
 import dev.rivetenvoy.actors.internal.contract.Contract;
@@ -11,6 +9,7 @@ import dev.rivetenvoy.actors.internal.store.Layout;
 import dev.rivetenvoy.actors.internal.store.StoreKey;
 import dev.rivetenvoy.actors.internal.turn.TurnData;
 import dev.rivetenvoy.client.ActorContext;
+import dev.rivetenvoy.client.spi.SdkData;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;

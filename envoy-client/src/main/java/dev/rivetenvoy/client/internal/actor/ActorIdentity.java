@@ -10,7 +10,7 @@ final class ActorIdentity {
     final ActorLog log;
     final @Nullable String key;
     final long createTs;
- final boolean isFirstStart;
+    final boolean isFirstStart;
     private final byte @Nullable [] input;
 
     ActorIdentity(String actorId, long generation, Command.Start start) {
@@ -18,8 +18,8 @@ final class ActorIdentity {
         // Engine 3 gives an actor without a key the empty one.
         key = start.key() == null || start.key().isEmpty() ? null : start.key();
         createTs = start.createTs();
- // Engine 2 counts from 0, and engine 3 says that the store is empty.
- isFirstStart = generation == 0 || Generation.hasEmptyKv(start);
+        // Engine 2 counts from 0, and engine 3 says that the store is empty.
+        isFirstStart = generation == 0 || Generation.hasEmptyKv(start);
         input = start.input();
     }
 

@@ -108,7 +108,7 @@ final class Generation
 
     private volatile List<KvEntry> takeoverRecord = List.of();
 
-private @Nullable OrderlyStop stop;
+    private @Nullable OrderlyStop stop;
     private @Nullable String crashed;
     private boolean recordsAnswered;
     private boolean hookDone;
@@ -473,7 +473,8 @@ private @Nullable OrderlyStop stop;
         try {
             if (!identity.isFirstStart && found.leftBehind().isPresent()) {
                 awaitRecords();
-                PlainTakeover.run(context, log, takeoverRecord, found.leftBehind().orElseThrow());
+                PlainTakeover.run(
+                        context, log, takeoverRecord, found.leftBehind().orElseThrow());
             }
             callbacks = requireNonNull(found.factory().create(context), "The factory returned null");
             callbacks.onStart();
@@ -496,7 +497,7 @@ private @Nullable OrderlyStop stop;
         }
         try {
             takeoverRecord = withTag(records, PlainTakeover.KEY_TAG);
-alarm.load(withTag(records, Alarm.KEY_TAG));
+            alarm.load(withTag(records, Alarm.KEY_TAG));
             tunnels.restore(withTag(records, SocketRecord.KEY_TAG), hibernating);
         } catch (UncheckedIOException unreadable) {
             crash("The actor's records could not be read", unreadable);

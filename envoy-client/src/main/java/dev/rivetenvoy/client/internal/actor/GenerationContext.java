@@ -1,7 +1,5 @@
 package dev.rivetenvoy.client.internal.actor;
 
-import dev.rivetenvoy.client.spi.SdkData;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.rivetenvoy.client.ActorContext;
@@ -19,6 +17,7 @@ import dev.rivetenvoy.client.spi.ActorRuntime;
 import dev.rivetenvoy.client.spi.CurrentActor;
 import dev.rivetenvoy.client.spi.KeySpace;
 import dev.rivetenvoy.client.spi.LocalActors;
+import dev.rivetenvoy.client.spi.SdkData;
 import dev.rivetenvoy.client.spi.TurnListener;
 import dev.rivetenvoy.client.spi.TurnSql;
 import dev.rivetenvoy.client.sql.Sql;
@@ -43,7 +42,7 @@ final class GenerationContext implements ActorContext, ActorRuntime {
 
         void crash(String what, Throwable cause);
 
- void restart(String reason);
+        void restart(String reason);
 
         boolean isStopping();
 

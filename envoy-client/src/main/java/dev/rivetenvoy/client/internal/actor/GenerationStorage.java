@@ -1,7 +1,5 @@
 package dev.rivetenvoy.client.internal.actor;
 
-import java.util.Optional;
-
 import dev.rivetenvoy.client.ActorType;
 import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.client.Handle;
@@ -26,6 +24,7 @@ import dev.rivetenvoy.protocol.SqliteRequest;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
@@ -193,7 +192,9 @@ final class GenerationStorage implements StorageAccess {
 
     /** Returns the database, if there is one, by a handle that loads no SQLite and does not become the actor's own. */
     Optional<Sql> existingDatabase() {
-        return databases.exists(this) ? Optional.of(databases.open(this, ActorType.SqlMode.REMOTE, null)) : Optional.empty();
+        return databases.exists(this)
+                ? Optional.of(databases.open(this, ActorType.SqlMode.REMOTE, null))
+                : Optional.empty();
     }
 
     synchronized TurnSql turnSql(TurnSql.Turns turns) {

@@ -2,13 +2,13 @@ package dev.rivetenvoy.client.internal.actor;
 
 import dev.rivetenvoy.client.internal.observe.ActorLog;
 import dev.rivetenvoy.client.spi.ActorRuntime;
+import dev.rivetenvoy.client.spi.KeySpace;
+import dev.rivetenvoy.client.spi.SdkData;
+import dev.rivetenvoy.client.storage.KvEntry;
 import java.util.Arrays;
 import java.util.HexFormat;
-import dev.rivetenvoy.client.spi.KeySpace;
-import dev.rivetenvoy.client.storage.KvEntry;
 import java.util.List;
 import java.util.Map;
-import dev.rivetenvoy.client.spi.SdkData;
 import java.util.Set;
 
 /** Brings over what the official SDK stored for an actor that has only KV and SQL. */
@@ -21,7 +21,8 @@ final class PlainTakeover {
     private static final byte[] DONE = {1};
 
     /** The CBOR of an object with no members, as the SDK writes it and in its shortest form, and of no value. */
-    private static final Set<String> EMPTY_STATES = Set.of("", "b90000", "a0", "f6", "f7", "826a24556e646566696e656400");
+    private static final Set<String> EMPTY_STATES =
+            Set.of("", "b90000", "a0", "f6", "f7", "826a24556e646566696e656400");
 
     private PlainTakeover() {}
 
@@ -41,7 +42,8 @@ final class PlainTakeover {
                 parts.put("state", "c.state, which only a typed actor can take");
             }
             sdk.forEachSchedule(each -> parts.put(
-                    "schedule:" + each.action(), "a schedule of " + each.action() + ", which only a typed actor can take"));
+                    "schedule:" + each.action(),
+                    "a schedule of " + each.action() + ", which only a typed actor can take"));
             sdk.forEachMessage((queue, body) ->
                     parts.put("queue:" + queue, "messages of queue " + queue + ", which only a typed actor can take"));
             SdkData.refuseToLose(parts, mayBeLeft);
