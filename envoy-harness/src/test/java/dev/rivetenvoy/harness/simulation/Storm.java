@@ -126,7 +126,7 @@ final class Storm implements Weather {
     @Override
     public void trace(Computer host, Object message) {
         if (TRACE) {
-            System.out.println(world.nanos() / 1000 / 1000.0 + " ms, " + host + ": " + Transcript.of(message));
+            System.out.printf("%.3f ms, %s: %s%n", world.nanos() / 1e6, host, Transcript.of(message));
         }
     }
 

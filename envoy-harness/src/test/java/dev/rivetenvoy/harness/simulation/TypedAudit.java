@@ -179,6 +179,7 @@ final class TypedAudit {
                 .getNow(null);
     }
 
+    @SuppressWarnings("AnnotateFormatMethod") // The annotation is not on the class path.
     private static void require(boolean holds, String format, Object... facts) {
         if (!holds) {
             throw new AssertionError(format.formatted(facts));

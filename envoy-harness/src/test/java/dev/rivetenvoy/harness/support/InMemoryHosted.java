@@ -36,6 +36,7 @@ public final class InMemoryHosted implements StorageHost {
     }
 
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // The request only wakes the actor.
     public ActorContext context() {
         if (context == null || context.isStopping()) {
             URI wake = URI.create("http://engine/gateway/plain/request?rvt-method=getOrCreate");

@@ -103,7 +103,9 @@ public final class KvStore {
     }
 
     private NavigableMap<byte[], Stored> between(byte[] start, boolean withStart, byte[] end) {
-        return Arrays.compareUnsigned(start, end) >= 0 ? new TreeMap<>() : entries.subMap(start, withStart, end, false);
+        return Arrays.compareUnsigned(start, end) >= 0
+                ? new TreeMap<>(Arrays::compareUnsigned)
+                : entries.subMap(start, withStart, end, false);
     }
 
     private static boolean hasBadKey(List<byte[]> keys) {
