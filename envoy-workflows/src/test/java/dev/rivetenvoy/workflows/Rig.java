@@ -56,10 +56,12 @@ final class Rig {
             start = WorkflowHost.of(context).runtime().context();
             count = context.state("count", Long.class, 0L);
             inbox = context.queue("inbox", String.class);
-            work = Workflows.of(context).define("work", String.class, String.class, (flow, input) -> {
-                replays.incrementAndGet();
-                return code.run(flow, this);
-            });
+            work = !definesWorkflows
+                    ? null
+                    : Workflows.of(context).define("work", String.class, String.class, (flow, input) -> {
+                        replays.incrementAndGet();
+                        return code.run(flow, this);
+                    });
         }
 
         @Override
@@ -93,6 +95,7 @@ final class Rig {
     final List<DeadLetter> letters = new CopyOnWriteArrayList<>();
     final AtomicInteger replays = new AtomicInteger();
     volatile Code code;
+    volatile boolean definesWorkflows = true;
 
     private final List<Consumer<Actor>> actions = new CopyOnWriteArrayList<>();
 

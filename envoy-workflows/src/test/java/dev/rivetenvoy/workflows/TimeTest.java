@@ -66,6 +66,35 @@ class TimeTest {
     }
 
     @Test
+    void aStepBeginsOnlyOnceTheOneBeforeItIsSaved() {
+        CompletableFuture<String> first = new CompletableFuture<>();
+        rig.start((flow, actor) -> flow.step("a", String.class, step -> actor.await(first)) + rig.step(flow, "b"));
+        host.advance(Duration.ofSeconds(1));
+        host.link().stall();
+        first.complete("a");
+        host.advance(Duration.ofSeconds(2));
+        assertThat(rig.effects).isEmpty();
+
+        host.link().resume();
+        assertThat(rig.result()).isEqualTo("ab");
+    }
+
+    @Test
+    void aRunOutlivesAReleaseThatDefinesNoWorkflows() {
+        rig.start((flow, actor) -> {
+            flow.sleep("rest", HOUR);
+            return rig.step(flow, "a");
+        });
+        host.advance(Duration.ofMinutes(5));
+        rig.definesWorkflows = false;
+        host.advance(HOUR.multipliedBy(2));
+        rig.definesWorkflows = true;
+        host.advance(HOUR);
+
+        assertThat(rig.effects).containsExactly("a");
+    }
+
+    @Test
     void retriesKeepTheirCountAndTheirWaitsAcrossSleeps() {
         List<Instant> times = new CopyOnWriteArrayList<>();
         RetryPolicy slow =

@@ -10,6 +10,7 @@ public final class Seeds implements AutoCloseable {
     static final int NO_CRASH_PLANNED = -1;
 
     private final TypedWorkload.Types types = new TypedWorkload.Types();
+    private final FlowWorkload.Type flowType = new FlowWorkload.Type();
     private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
         Thread thread = new Thread(task, "simulation");
         thread.setDaemon(true);
@@ -56,6 +57,9 @@ public final class Seeds implements AutoCloseable {
     private Workload make(String workload, Simulation.Setting setting) {
         if (workload.equals("plain")) {
             return new PlainWorkload(setting);
+        }
+        if (workload.equals("flows")) {
+            return new FlowWorkload(setting, flowType);
         }
         TypedWorkload.Mix mix = TypedWorkload.Mix.draw(setting.random());
         TypedWorkload.Storage storage = switch (workload) {

@@ -28,7 +28,7 @@ class SimulationTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"plain, 200", "typed, 300", "local-sql, 30", "remote-sql, 30"})
+    @CsvSource({"plain, 200", "typed, 300", "flows, 100", "local-sql, 30", "remote-sql, 30"})
     void thePromisesHoldUnderFaults(String workload, int count) {
         assertThat(seeds.runMany(workload, 0, count)).as("acknowledged writes").isGreaterThan(2L * count);
     }
@@ -45,7 +45,17 @@ class SimulationTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"plain", "kv", "local-sql", "remote-sql"})
+    @ValueSource(longs = {0, 1})
+    void randomWorkflowsOutliveACrashAtEverySave(long seed) {
+        int moments = seeds.run("flows", seed, Integer.MAX_VALUE).storageMoments();
+        assertThat(moments).isGreaterThan(50);
+        for (int moment = 0; moment < moments; moment++) {
+            seeds.run("flows", seed, moment);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"plain", "flows", "kv", "local-sql", "remote-sql"})
     void aSeedRepeatsExactly(String workload) {
         for (long seed = 0; seed < 8; seed++) {
             assertThat(seeds.run(workload, seed, Seeds.NO_CRASH_PLANNED))
