@@ -35,6 +35,12 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>dev.rivetenvoy</groupId>
+      <artifactId>envoy-inspector</artifactId>
+      <version>${project.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-autoconfigure</artifactId>
       <version>${spring-boot.version}</version>

@@ -30,7 +30,7 @@ class ArchitectureTest {
             .importPackages("dev.rivetenvoy");
 
     @ParameterizedTest
-    @ValueSource(strings = {"client", "actors", "workflows", "sqlite", "devkit"})
+    @ValueSource(strings = {"client", "actors", "workflows", "sqlite", "inspector", "devkit"})
     void aModulesInternalsAreItsOwn(String module) {
         classes()
                 .that()
@@ -46,7 +46,7 @@ class ArchitectureTest {
      * of its public subpackages, and its static factories make internal classes. No other dependency may close a cycle.
      */
     @ParameterizedTest
-    @ValueSource(strings = {"client", "actors", "workflows", "sqlite", "devkit", "spring"})
+    @ValueSource(strings = {"client", "actors", "workflows", "sqlite", "inspector", "devkit", "spring"})
     void noPackagesFormACycle(String module) {
         String top = "dev.rivetenvoy." + module;
         slices().matching("dev.rivetenvoy.(**)")

@@ -3,19 +3,42 @@ package dev.rivetenvoy.spring;
 import dev.rivetenvoy.client.EnvoyConfig;
 import dev.rivetenvoy.devkit.LocalEngine;
 import dev.rivetenvoy.devkit.LocalEngineException;
+import dev.rivetenvoy.inspector.Console;
 import org.slf4j.LoggerFactory;
+import org.springframework.util.ClassUtils;
 
-/** Holds the local engine, if there is one. No signature here names {@code envoy-devkit}, which may be absent. */
+/** Holds the local engine and its console, if there are any. No signature here names their modules, which may be absent. */
 final class DevelopmentEngine implements AutoCloseable {
     private Runnable stop = () -> {};
+    private Runnable stopConsole = () -> {};
+    private boolean isRunning;
 
     void start(RivetProperties.Local properties, EnvoyConfig.Builder config) {
         stop = Launcher.start(properties, config);
+        isRunning = true;
+    }
+
+    /** Call it with the final settings. Beside any other engine it does nothing, so production never gets a console. */
+    void startConsole(EnvoyConfig.Builder config) {
+        if (isRunning
+                && ClassUtils.isPresent(
+                        "dev.rivetenvoy.inspector.Console", getClass().getClassLoader())) {
+            stopConsole = ConsoleLauncher.start(config);
+        }
     }
 
     @Override
     public void close() {
+        stopConsole.run();
         stop.run();
+    }
+
+    private static final class ConsoleLauncher {
+        static Runnable start(EnvoyConfig.Builder config) {
+            Console console = Console.startFor(config);
+            LoggerFactory.getLogger(DevelopmentEngine.class).info("Look into its actors at {}", console.url());
+            return console::close;
+        }
     }
 
     private static final class Launcher {

@@ -53,6 +53,7 @@ public class RivetAutoConfiguration {
         meters.ifUnique(config::meterRegistry);
         observations.ifUnique(config::observationRegistry);
         customizers.orderedStream().forEach(customizer -> customizer.customize(config));
+        engine.startConsole(config);
         return config.build();
     }
 

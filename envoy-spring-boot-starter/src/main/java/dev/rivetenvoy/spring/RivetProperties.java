@@ -14,6 +14,7 @@ import org.springframework.util.unit.DataSize;
  * @param namespace Name of the namespace.
  * @param token Token for the engine.
  * @param peerSecret Secret with which hosts prove that a call comes from one of their actors.
+ * @param inspectorToken Token that lets an operator read and change every typed actor, with envoy-inspector.
  * @param pool Pool that this host joins, and in which callers create actors.
  * @param version Version of this host. New actors go to the highest in the pool.
  * @param createPool Whether a missing pool is created.
@@ -41,6 +42,7 @@ public record RivetProperties(
         @Nullable String namespace,
         @Nullable String token,
         @Nullable String peerSecret,
+        @Nullable String inspectorToken,
         @Nullable String pool,
         @Nullable Long version,
         @DefaultValue("true") boolean createPool,

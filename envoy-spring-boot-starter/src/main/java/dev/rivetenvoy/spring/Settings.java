@@ -52,6 +52,7 @@ final class Settings {
         set(properties.namespace(), config::namespace);
         set(properties.token(), config::token);
         set(properties.peerSecret(), config::peerSecret);
+        set(properties.inspectorToken(), config::inspectorToken);
         set(properties.pool(), config::pool);
         set(properties.version(), config::version);
         set(properties.trustedCertificates(), config::trustedCertificates);

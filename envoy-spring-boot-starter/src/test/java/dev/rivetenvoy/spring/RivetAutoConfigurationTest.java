@@ -16,10 +16,13 @@ import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.actuate.health.HealthIndicator;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 
 class RivetAutoConfigurationTest {
     private final CopyOnWriteArrayList<String> log = new CopyOnWriteArrayList<>();
@@ -60,7 +63,8 @@ class RivetAutoConfigurationTest {
     }
 
     @Test
-    void developmentGetsALocalEngineActorsCallersHealthMetersAndADrain() {
+    @ExtendWith(OutputCaptureExtension.class)
+    void developmentGetsALocalEngineActorsCallersHealthMetersAndADrain(CapturedOutput output) {
         shop.withPropertyValues(
                         "rivet.local-engine.port=0", "rivet.local-engine.keep-data=false", "rivet.storage-timeout=5s")
                 .withBean(SimpleMeterRegistry.class)
@@ -91,6 +95,9 @@ class RivetAutoConfigurationTest {
                             .isOne();
                     EnvoyConfig config = context.getBean(EnvoyConfig.class);
                     assertThat(config.storageTimeout()).hasSeconds(5);
+                    assertThat(output.getAll())
+                            .contains("Look into its actors at http://127.0.0.1:")
+                            .doesNotContain(config.inspectorToken().orElseThrow());
                     assertStops(
                             shop.withPropertyValues("rivet.endpoint=" + config.endpoint(), "rivet.token=s3cret-token"),
                             "auth.invalid_token",

@@ -11,14 +11,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 
 /** Ways to wait that work on the real engine and on the in-memory one. */
-final class Waits {
+public final class Waits {
     private static final Duration LIMIT = Duration.ofMinutes(1);
     private static final Duration STEP = Duration.ofMillis(20);
 
     private Waits() {}
 
     /** For a test's thread. */
-    static void until(TestHost host, BooleanSupplier condition) {
+    public static void until(TestHost host, BooleanSupplier condition) {
         if (host.config().platform().isEmpty()) {
             await().atMost(LIMIT).pollInterval(STEP).pollInSameThread().until(condition::getAsBoolean);
             return;

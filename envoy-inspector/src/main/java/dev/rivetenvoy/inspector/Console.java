@@ -1,0 +1,84 @@
+package dev.rivetenvoy.inspector;
+
+import dev.rivetenvoy.client.EnvoyConfig;
+import dev.rivetenvoy.inspector.internal.console.ConsoleServer;
+import java.io.UncheckedIOException;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+
+/**
+ * Serves a page on which an operator looks into actors, and changes them. It listens on loopback only, and answers only a
+ * browser that was given {@link #url()}. It reaches actors through the engine, so it need not run in a host's process.
+ *
+ * <pre>{@code
+ * EnvoyConfig.Builder config = engine.config().actor(TypedActor.of(Room.class, RoomActor::new));
+ * System.out.println("Console: " + Console.startFor(config).url());
+ * EnvoyClient.start(config.build());
+ * }</pre>
+ */
+public final class Console implements AutoCloseable {
+    private final ConsoleServer server;
+
+    private Console(ConsoleServer server) {
+        this.server = server;
+    }
+
+    /**
+     * Starts a console, on a free port, for a host that is yet to be built from these settings. If they have no {@linkplain
+     * EnvoyConfig.Builder#inspectorToken inspector's token}, it gives them a random one.
+     */
+    public static Console startFor(EnvoyConfig.Builder host) {
+        if (host.build().inspectorToken().isEmpty()) {
+            host.inspectorToken(newSecret());
+        }
+        return start(host.build(), 0);
+    }
+
+    /**
+     * Starts a console for the engine and namespace of these settings. On engine 3 they need the hosts' {@linkplain
+     * EnvoyConfig.Builder#inspectorToken inspector's token}.
+     *
+     * @param port 0 for a free one
+     * @throws UncheckedIOException if the port is in use
+     */
+    public static Console start(EnvoyConfig config, int port) {
+        return new Console(new ConsoleServer(config, port, newSecret()));
+    }
+
+    /**
+     * Runs a console until the process is stopped, with the settings of {@link EnvoyConfig#fromEnvironment()}.
+     *
+     * @param args none, or the port
+     */
+    public static void main(String[] args) {
+        try {
+            if (args.length > 1 || (args.length == 1 && !args[0].matches("\\d{1,5}"))) {
+                throw new IllegalArgumentException("The only argument is a port. Set RIVET_ENDPOINT, RIVET_NAMESPACE,"
+                        + " RIVET_TOKEN and RIVET_INSPECTOR_TOKEN as for a host");
+            }
+            int port = args.length == 0 ? 0 : Integer.parseInt(args[0]);
+            System.out.println("Console: "
+                    + start(EnvoyConfig.fromEnvironment().build(), port).url());
+        } catch (IllegalArgumentException | UncheckedIOException wrong) {
+            System.err.println(wrong.getMessage());
+            System.exit(2);
+        }
+    }
+
+    /** Returns the address to open. It holds a key that works only on this machine, and only until {@link #close}. */
+    public String url() {
+        return server.url();
+    }
+
+    /** Stops serving. Until then the console keeps the JVM running. */
+    @Override
+    public void close() {
+        server.close();
+    }
+
+    private static String newSecret() {
+        byte[] secret = new byte[16];
+        new SecureRandom().nextBytes(secret);
+        return HexFormat.of().formatHex(secret);
+    }
+}
