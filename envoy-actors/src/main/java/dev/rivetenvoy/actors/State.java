@@ -14,7 +14,11 @@ public interface State<T> {
     /** Replaces the value. It is saved when the turn ends. */
     void set(T value);
 
-    /** Replaces the value with what the function makes of it, and returns that. */
+    /**
+     * Replaces the value with what the function makes of it, and returns that.
+     *
+     * @throws java.util.ConcurrentModificationException if the function gave up the turn, and another turn changed the value
+     */
     default T update(UnaryOperator<T> change) {
         set(change.apply(get()));
         return get();

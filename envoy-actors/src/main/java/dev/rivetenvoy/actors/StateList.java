@@ -3,9 +3,8 @@ package dev.rivetenvoy.actors;
 import java.util.List;
 
 /**
- * A durable list of immutable values, none of them null. Items are read as they are needed. Reading or replacing one, and
- * adding or removing at either end, cost the same at any length; a change in the middle rewrites the shorter side. Use it
- * in a turn.
+ * A durable list of immutable values, none of them null. Items are read as they are needed. Reading, replacing, adding
+ * or removing one costs about the same at any length and in any place. Use it in a turn.
  *
  * @param <T> the type of its items
  */

@@ -20,12 +20,16 @@ import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The second interceptor: knows what each thread is running for the actor, interrupts what takes too long, and crashes the
  * actor if that does not help. Thread-safe.
  */
 final class Timeouts implements Interceptor {
+    private static final Logger LOG = LoggerFactory.getLogger("dev.rivetenvoy.actors.Actor");
+
     /** How long interrupted code gets to end before the actor is crashed. */
     private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
@@ -171,6 +175,9 @@ final class Timeouts implements Interceptor {
                     crash(call);
                     return;
                 }
+                if (!call.isLate) {
+                    LOG.warn("{}: {} is interrupted", actor, call.what, whereItIs(call, " timed out here"));
+                }
                 call.isLate = true;
                 call.deadlineNanos = now + GRACE_NANOS;
                 actor.config()
@@ -185,11 +192,16 @@ final class Timeouts implements Interceptor {
         }
     }
 
+    private static TimeoutException whereItIs(Running call, String what) {
+        TimeoutException place = new TimeoutException(call.what + what);
+        place.setStackTrace(call.thread.getStackTrace());
+        return place;
+    }
+
     /** Durable work is noted first, so that the next start counts the attempt in place of getting stuck for ever. */
     @SuppressWarnings("FutureReturnValueIgnored") // The stage handles every result.
     private void crash(Running call) {
-        TimeoutException stuck = new TimeoutException(call.what + " timed out, and ignores its interrupt");
-        stuck.setStackTrace(call.thread.getStackTrace());
+        TimeoutException stuck = whereItIs(call, " timed out, and ignores its interrupt");
         if (call.workId == null) {
             actor.crash(stuck);
         } else {

@@ -6,43 +6,79 @@ import dev.rivetenvoy.actors.internal.contract.StoredForm;
 import dev.rivetenvoy.actors.internal.contract.StoredForm.Decoded;
 import dev.rivetenvoy.actors.internal.list.Item;
 import dev.rivetenvoy.actors.internal.store.Cell;
+import dev.rivetenvoy.actors.internal.turn.TurnData;
+import dev.rivetenvoy.actors.internal.value.Immutability;
+import java.util.Arrays;
+import java.util.ConcurrentModificationException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.Objects;
 
 /** How one declared state turns its values into bytes and back. */
 final class Field<T> {
+    private final TurnData data;
     private final String label;
     private final StoredForm form;
 
-    Field(String name, StoredForm form) {
+    Field(TurnData data, String name, StoredForm form) {
+        this.data = data;
         this.label = "State " + name;
         this.form = form;
     }
 
-    /** A value that is ready to be stored, with the copy that reading it back gives. */
-    record Encoded(byte[] bytes, Decoded decoded) {}
+    /** A value that is ready to be stored, with the copy that reading it back gives, and that copy as a cache keeps it. */
+    record Encoded(byte[] bytes, Decoded decoded, Object cached) {}
+
+    /** A copy that could be changed in place. It serves one transaction, so that no later one sees what was never stored. */
+    private record Changeable(Decoded decoded, long epoch) {}
 
     Encoded encode(T value) {
-        byte[] bytes = form.encode(requireNonNull(value, "State cannot hold null; use an Optional"));
+        if (value == null) {
+            throw new NullPointerException(label + " cannot hold null; use an Optional");
+        }
+        byte[] bytes = form.encode(value);
         // Read back now: a value that cannot be would fail every later start, and its collections could still change.
-        return new Encoded(
-                bytes,
-                form.keepsIdentity() ? new Decoded(value, List.of()) : form.decode(bytes, 0, bytes.length, label));
+        Decoded decoded =
+                form.keepsIdentity() ? new Decoded(value, List.of()) : form.decode(bytes, 0, bytes.length, label);
+        return new Encoded(bytes, decoded, toCached(decoded));
     }
 
     /** @param offset where the value begins in the cell */
     Decoded decode(Cell cell, int offset) {
-        if (cell.decoded == null) {
-            cell.decoded = form.decode(cell.bytes(), offset, cell.size() - offset, label);
+        Decoded decoded = fromCached(cell.decoded);
+        if (decoded == null) {
+            decoded = form.decode(cell.bytes(), offset, cell.size() - offset, label);
+            cell.decoded = toCached(decoded);
         }
-        return (Decoded) cell.decoded;
+        return decoded;
     }
 
     Decoded decode(Item item) {
-        if (item.decoded == null) {
-            item.decoded = form.decode(item.bytes, 0, item.bytes.length, label);
+        Decoded decoded = fromCached(item.decoded);
+        if (decoded == null) {
+            decoded = form.decode(item.bytes, 0, item.bytes.length, label);
+            item.decoded = toCached(decoded);
         }
-        return (Decoded) item.decoded;
+        return decoded;
+    }
+
+    /**
+     * Runs a user's function that works out a new value from a stored one. If it gives up the turn and another turn changes
+     * that value, this throws, because storing the result would erase the other change.
+     *
+     * @param stored reads the value's bytes, which are null if it is absent
+     */
+    <R extends @Nullable Object> R derive(Supplier<byte @Nullable []> stored, Supplier<R> function) {
+        byte[] before = stored.get();
+        long epoch = data.epoch();
+        R result = function.get();
+        if (data.epoch() != epoch && !Arrays.equals(before, stored.get())) {
+            throw new ConcurrentModificationException(label
+                    + " changed while the function that updates it had given up the turn; call other actors and"
+                    + " context.outsideTurn before the update, not inside it");
+        }
+        return result;
     }
 
     @SuppressWarnings("unchecked") // The form reads this type.
@@ -55,7 +91,8 @@ final class Field<T> {
         if (old.leftovers().isEmpty()) {
             return true;
         }
-        if (Objects.equals(old.value(), next.decoded.value())) {
+        // A copy that may have been changed in place does not show what is stored.
+        if (Objects.equals(old.value(), next.decoded.value()) && Immutability.holdsFor(old.value())) {
             return false;
         }
         throw new IllegalStateException(
@@ -67,5 +104,18 @@ final class Field<T> {
 
     int shape() {
         return form.shape();
+    }
+
+    private Object toCached(Decoded decoded) {
+        return form.keepsIdentity() || Immutability.holdsFor(decoded.value())
+                ? decoded
+                : new Changeable(decoded, data.epoch());
+    }
+
+    private @Nullable Decoded fromCached(@Nullable Object cached) {
+        if (cached instanceof Changeable copy) {
+            return copy.epoch == data.epoch() ? copy.decoded : null;
+        }
+        return (Decoded) cached;
     }
 }

@@ -118,7 +118,7 @@ public final class Fields {
             throw new IllegalArgumentException("State " + name
                     + " is declared twice; declare it once, in the constructor, and keep it in a field");
         }
-        Field<T> field = new Field<>(name, codec.stateForm(type, "State " + name));
+        Field<T> field = new Field<>(data, name, codec.stateForm(type, "State " + name));
         if (stored.isPresent() && StateKind.of(stored) != kind) {
             throw new IllegalStateException("State " + name + " is stored as " + StateKind.of(stored).description
                     + ", but declared as " + kind.description + "; what is stored has not been changed");

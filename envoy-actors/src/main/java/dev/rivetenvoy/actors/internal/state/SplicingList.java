@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.RandomAccess;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds every operation of a list, and of its sublists, on one splice, so that an operation that fails changes nothing. */
@@ -108,10 +109,25 @@ abstract class SplicingList<T> extends AbstractList<T> implements RandomAccess {
 
     @Override
     public void replaceAll(UnaryOperator<T> change) {
+        requireNonNull(change);
         data.atomically(() -> {
-            super.replaceAll(change);
+            int expected = modCount;
+            for (int i = 0; i < size(); i++) {
+                int index = i;
+                set(index, field.derive(() -> item(index).bytes, () -> {
+                    T next = change.apply(get(index));
+                    requireUnchanged(expected);
+                    return next;
+                }));
+            }
             return this;
         });
+    }
+
+    /** Only the thread that holds the turn can read items. */
+    @Override
+    public Stream<T> parallelStream() {
+        return stream();
     }
 
     /** Moves the stored bytes, so that an item keeps any leftovers. */
@@ -154,7 +170,7 @@ abstract class SplicingList<T> extends AbstractList<T> implements RandomAccess {
     }
 
     private static Item toItem(Field.Encoded value) {
-        return Item.checked(value.bytes(), value.decoded());
+        return Item.checked(value.bytes(), value.cached());
     }
 
     private static final class Part<T> extends SplicingList<T> {

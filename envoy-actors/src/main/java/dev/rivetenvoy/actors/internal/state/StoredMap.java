@@ -25,6 +25,7 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
@@ -76,13 +77,13 @@ final class StoredMap<V> extends AbstractMap<String, V> implements StateMap<V> {
         Cell cell = head(stored);
         if (!cell.isPresent()) {
             int size = Math.addExact(size(), 1);
-            data.overwrite(stored, next.bytes(), next.decoded());
+            data.overwrite(stored, next.bytes(), next.cached());
             header.setSize(size);
             return null;
         }
         Decoded old = decode(stored, cell);
         if (field.mustWrite(old, next)) {
-            data.put(stored, next.bytes(), next.decoded());
+            data.put(stored, next.bytes(), next.cached());
         }
         return field.value(old);
     }
@@ -104,10 +105,40 @@ final class StoredMap<V> extends AbstractMap<String, V> implements StateMap<V> {
 
     @Override
     public void replaceAll(BiFunction<? super String, ? super V, ? extends V> change) {
+        requireNonNull(change);
         data.atomically(() -> {
-            super.replaceAll(change);
+            super.replaceAll((key, old) -> derive(key, () -> change.apply(key, old)));
             return this;
         });
+    }
+
+    @Override
+    public @Nullable V compute(String key, BiFunction<? super String, ? super @Nullable V, ? extends @Nullable V> change) {
+        return super.compute(key, (same, old) -> derive(key, () -> change.apply(key, old)));
+    }
+
+    @Override
+    public @Nullable V computeIfPresent(String key, BiFunction<? super String, ? super V, ? extends @Nullable V> change) {
+        requireNonNull(change);
+        return super.computeIfPresent(key, (same, old) -> derive(key, () -> change.apply(key, old)));
+    }
+
+    @Override
+    public @Nullable V merge(String key, V value, BiFunction<? super V, ? super V, ? extends @Nullable V> combine) {
+        requireNonNull(combine);
+        return super.merge(key, value, (old, added) -> derive(key, () -> combine.apply(old, added)));
+    }
+
+    /** If the function gives up the turn and another turn puts the key first, that value stays. */
+    @Override
+    public @Nullable V computeIfAbsent(String key, Function<? super String, ? extends @Nullable V> create) {
+        requireNonNull(create);
+        V present = get(key);
+        if (present != null) {
+            return present;
+        }
+        V created = create.apply(key);
+        return created == null ? get(key) : requireNonNullElse(putIfAbsent(key, created), created);
     }
 
     @Override
@@ -164,6 +195,10 @@ final class StoredMap<V> extends AbstractMap<String, V> implements StateMap<V> {
                         Spliterators.spliteratorUnknownSize(new Walk<>(prefix, this::entry), Spliterator.ORDERED),
                         false)
                 : Stream.empty();
+    }
+
+    private <R extends @Nullable Object> R derive(String key, Supplier<R> function) {
+        return field.derive(() -> containsKey(key) ? data.get(key(key)).bytes() : null, function);
     }
 
     private boolean delete(@Nullable Object key) {
@@ -284,6 +319,12 @@ final class StoredMap<V> extends AbstractMap<String, V> implements StateMap<V> {
         @Override
         public Iterator<E> iterator() {
             return new Walk<>("", element);
+        }
+
+        /** Only the thread that holds the turn can read entries. */
+        @Override
+        public Stream<E> parallelStream() {
+            return stream();
         }
 
         @Override

@@ -6,6 +6,7 @@ import dev.rivetenvoy.actors.internal.store.Layout;
 import dev.rivetenvoy.actors.internal.store.StoreKey;
 import dev.rivetenvoy.actors.internal.turn.TurnData;
 import java.nio.ByteBuffer;
+import java.util.function.UnaryOperator;
 
 /** A state that is one value under one key, behind the tag of its kind. */
 final class StoredValue<T> implements State<T> {
@@ -23,13 +24,23 @@ final class StoredValue<T> implements State<T> {
 
     @Override
     public T get() {
+        return field.value(field.decode(cell(), 1));
+    }
+
+    @Override
+    public T update(UnaryOperator<T> change) {
+        set(field.derive(() -> cell().bytes(), () -> change.apply(get())));
+        return get();
+    }
+
+    private Cell cell() {
         Cell cell = data.get(key);
         // Also absent after the turn that declared it was rolled back.
         if (!cell.isPresent()) {
             set(initial);
             cell = data.get(key);
         }
-        return field.value(field.decode(cell, 1));
+        return cell;
     }
 
     @Override
@@ -43,7 +54,7 @@ final class StoredValue<T> implements State<T> {
                             .put(StateKind.VALUE.tag)
                             .put(next.bytes())
                             .array(),
-                    next.decoded());
+                    next.cached());
         }
     }
 }
