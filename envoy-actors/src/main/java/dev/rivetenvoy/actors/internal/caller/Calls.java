@@ -84,6 +84,7 @@ abstract class Calls<T> implements ActorCalls<T> {
     @Override
     public T proxy() {
         return directory.contract().proxy(directory.type(), (method, arguments) -> {
+            directory.contract().requireReturnable(method);
             List<?> trees = method.writeArguments(arguments);
             return traced(
                     method.name(),

@@ -38,6 +38,9 @@ public final class Contract {
     private final Class<?> type;
     private final Map<String, Signature> methods = new HashMap<>();
 
+    /** By method, the result types that a proxy cannot return: that of a public interface is in a package of its own. */
+    private final Map<String, Class<?>> hiddenResults = new HashMap<>();
+
     Contract(Binder binder, Class<?> type) {
         if (!type.isInterface()) {
             throw new IllegalArgumentException(type.getName() + " must be an interface");
@@ -51,6 +54,10 @@ public final class Contract {
         for (Method method : type.getMethods()) {
             if (!Modifier.isStatic(method.getModifiers()) && !method.isSynthetic() && !isOfObject(method)) {
                 Signature added = new Signature(binder, owner, method);
+                if (Modifier.isPublic(type.getModifiers())
+                        && (method.getReturnType().getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) == 0) {
+                    hiddenResults.put(method.getName(), method.getReturnType());
+                }
                 Signature other = methods.putIfAbsent(method.getName(), added);
                 if (other != null && !other.parameters().equals(added.parameters())) {
                     throw new IllegalArgumentException(type.getSimpleName() + "." + method.getName()
@@ -113,6 +120,16 @@ public final class Contract {
                         default -> type.getSimpleName() + " proxy";
                     };
                 }));
+    }
+
+    /** Throws if a proxy could not return the method's result. Java would say so only after the action had run. */
+    public void requireReturnable(Signature method) {
+        Class<?> hidden = hiddenResults.get(method.name());
+        if (hidden != null) {
+            throw new IllegalArgumentException(
+                    type.getSimpleName() + "." + method.name() + " returns " + hidden.getSimpleName()
+                            + ", which a proxy of a public interface cannot reach; make that type public");
+        }
     }
 
     /** Returns the one call that the lambda makes on its argument. */

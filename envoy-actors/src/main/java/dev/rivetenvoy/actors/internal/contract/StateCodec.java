@@ -30,16 +30,17 @@ public final class StateCodec {
     public StoredForm stateForm(Type type, String what) {
         return stateForms.computeIfAbsent(type, unknown -> {
             JavaType resolved = values.mapper().constructType(type);
-            return new StoredForm(values, binder, resolved, TypeRules.checkStorable(values.mapper(), resolved, what));
+            TypeRules.Findings findings = TypeRules.checkStorable(values.mapper(), resolved, what);
+            return new StoredForm(values.typed(resolved, true), binder, resolved, findings);
         });
     }
 
     /** Returns the form of a stored call's argument, which is copied and so may be mutable. */
     public StoredForm argumentForm(JavaType type) {
-        return argumentForms.computeIfAbsent(
-                type,
-                unknown -> new StoredForm(
-                        values, binder, type, TypeRules.checkTravels(values.mapper(), type, "A stored value")));
+        return argumentForms.computeIfAbsent(type, unknown -> {
+            TypeRules.Findings findings = TypeRules.checkTravels(values.mapper(), type, "A stored value");
+            return new StoredForm(values.typed(type, false), binder, type, findings);
+        });
     }
 
     /** Returns a stored value as a mutable tree of maps, lists and scalars. Writing it again loses nothing. */

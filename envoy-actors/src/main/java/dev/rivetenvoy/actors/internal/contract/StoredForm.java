@@ -27,8 +27,8 @@ public final class StoredForm {
     /** An {@code Object} has no type to say what a text or an array stood for, so it is stored as it travels, with tags. */
     private final boolean untyped;
 
-    StoredForm(StoredValues values, Binder binder, JavaType type, TypeRules.Findings findings) {
-        this.stored = values.typed(type);
+    StoredForm(StoredValues.Typed stored, Binder binder, JavaType type, TypeRules.Findings findings) {
+        this.stored = stored;
         this.binder = binder;
         this.type = type;
         this.findings = findings;

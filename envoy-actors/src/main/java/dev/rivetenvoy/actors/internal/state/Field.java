@@ -10,10 +10,10 @@ import dev.rivetenvoy.actors.internal.turn.TurnData;
 import dev.rivetenvoy.actors.internal.value.Immutability;
 import java.util.Arrays;
 import java.util.ConcurrentModificationException;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** How one declared state turns its values into bytes and back. */
 final class Field<T> {

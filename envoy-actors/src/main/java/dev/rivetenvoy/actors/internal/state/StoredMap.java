@@ -113,12 +113,14 @@ final class StoredMap<V> extends AbstractMap<String, V> implements StateMap<V> {
     }
 
     @Override
-    public @Nullable V compute(String key, BiFunction<? super String, ? super @Nullable V, ? extends @Nullable V> change) {
+    public @Nullable V compute(
+            String key, BiFunction<? super String, ? super @Nullable V, ? extends @Nullable V> change) {
         return super.compute(key, (same, old) -> derive(key, () -> change.apply(key, old)));
     }
 
     @Override
-    public @Nullable V computeIfPresent(String key, BiFunction<? super String, ? super V, ? extends @Nullable V> change) {
+    public @Nullable V computeIfPresent(
+            String key, BiFunction<? super String, ? super V, ? extends @Nullable V> change) {
         requireNonNull(change);
         return super.computeIfPresent(key, (same, old) -> derive(key, () -> change.apply(key, old)));
     }

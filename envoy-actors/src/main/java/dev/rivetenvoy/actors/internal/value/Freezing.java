@@ -20,7 +20,10 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** Makes stored collections unmodifiable, and gives a value to the fields that were added since they were stored. */
+/**
+ * Makes stored collections unmodifiable, unless the reader's attribute {@code Freezing.class} is false, and gives a value to
+ * the fields that were added since they were stored.
+ */
 final class Freezing extends BeanDeserializerModifier {
     private static final long serialVersionUID = 1L;
 
@@ -60,17 +63,18 @@ final class Freezing extends BeanDeserializerModifier {
 
         @Override
         public Object deserialize(JsonParser in, DeserializationContext context) throws IOException {
-            return freeze(super.deserialize(in, context));
+            return freeze(super.deserialize(in, context), context);
         }
 
         @Override
         public Object getAbsentValue(DeserializationContext context) throws JsonMappingException {
-            return freeze(getEmptyValue(context));
+            return freeze(getEmptyValue(context), context);
         }
 
-        /** Other collections are those of scheduled calls' arguments, which may need their own class. */
-        private static Object freeze(Object value) {
-            if (value instanceof ArrayList<?> list) {
+        private static Object freeze(Object value, DeserializationContext context) {
+            if (Boolean.FALSE.equals(context.getAttribute(Freezing.class))) {
+                return value;
+            } else if (value instanceof ArrayList<?> list) {
                 return Collections.unmodifiableList(list);
             } else if (value instanceof LinkedHashSet<?> || value instanceof EnumSet<?>) {
                 return Collections.unmodifiableSet((Set<?>) value);

@@ -52,8 +52,9 @@ public final class StoredValues {
         return mapper;
     }
 
-    public Typed typed(JavaType type) {
-        return new Typed(type);
+    /** @param frozen whether collections are read as unmodifiable */
+    public Typed typed(JavaType type, boolean frozen) {
+        return new Typed(type, frozen);
     }
 
     /** Returns the bytes with the mark before them. */
@@ -96,11 +97,13 @@ public final class StoredValues {
     /** The reader and writer of one type. */
     public final class Typed {
         private final JavaType type;
+        private final boolean frozen;
         private final TypedWriter writer;
         private final ObjectReader strict;
 
-        private Typed(JavaType type) {
+        private Typed(JavaType type, boolean frozen) {
             this.type = type;
+            this.frozen = frozen;
             this.writer = TypedWriter.of(mapper.writer().with(cbor), type);
             this.strict = reader(mapper);
         }
@@ -143,7 +146,10 @@ public final class StoredValues {
         }
 
         private ObjectReader reader(JsonMapper from) {
-            return from.readerFor(type).with(cbor).with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+            return from.readerFor(type)
+                    .with(cbor)
+                    .with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                    .withAttribute(Freezing.class, frozen);
         }
     }
 }
