@@ -105,8 +105,14 @@ class TurnSqlTest implements TurnSql.Turns {
                     .hasMessageContaining("cannot commit inside sql.transaction");
             sql.runInTransaction(() -> sql.execute(INSERT, 4));
             sql.begin();
-            sql.execute(INSERT, 9);
+            sql.execute("SELECT * FROM t");
         });
+        assertThatThrownBy(() -> turn(() -> {
+                    sql.execute(INSERT, 8);
+                    sql.begin();
+                    sql.execute(INSERT, 9);
+                }))
+                .hasMessageContaining("left open");
         assertThatThrownBy(() -> turn(() -> {
                     sql.runInTransaction(() -> sql.execute(INSERT, 9));
                     throw new IOException("the action failed");
@@ -191,8 +197,9 @@ class TurnSqlTest implements TurnSql.Turns {
             turn(() -> {
                 statement.execute("INSERT INTO t VALUES (2)");
                 connection.commit();
-                statement.execute("INSERT INTO t VALUES (9)");
             });
+            assertThatThrownBy(() -> turn(() -> statement.execute("INSERT INTO t VALUES (9)")))
+                    .hasMessageContaining("left open");
             assertThatThrownBy(connection::commit).hasMessageContaining("rolled back when its turn ended");
         }
         assertThat(durableRows()).containsExactly(1L, 2L);

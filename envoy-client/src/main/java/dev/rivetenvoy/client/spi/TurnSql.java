@@ -65,7 +65,7 @@ public interface TurnSql {
      * Rolls back to its savepoint any transaction that the user's code left open. {@link #commit} does this too, so call
      * it before an {@link #executeOwn} that must outlive such a rollback.
      *
-     * @throws IllegalStateException changing nothing, inside the body of an {@link Sql#transaction}
+     * @throws IllegalStateException changing nothing, if one has written, or inside the body of an {@link Sql#transaction}
      */
     void closeUserTransactions();
 

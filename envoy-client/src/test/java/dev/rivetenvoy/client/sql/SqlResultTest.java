@@ -100,4 +100,15 @@ class SqlResultTest {
         assertThatThrownBy(() -> result(List.of("n"), 1L).as(Row.class)).hasMessageContaining("Row.userId");
         assertThatThrownBy(() -> SqlValues.toSql(List.of())).hasMessageContaining("cannot be a");
     }
+
+    @Test
+    void aParameterThatSqliteWouldAlterIsRefused() {
+        String emoji = Character.toString(0x1F600);
+        assertThat(SqlValues.toSql(emoji)).isEqualTo(emoji);
+        for (Object half : List.of(emoji.substring(1), emoji.charAt(0), new StringBuilder(emoji.substring(0, 1)))) {
+            assertThatThrownBy(() -> SqlValues.toSql(half)).hasMessageContaining("surrogate");
+        }
+        assertThatThrownBy(() -> SqlValues.toSql(Double.NaN)).hasMessageContaining("NaN");
+        assertThatThrownBy(() -> SqlValues.toSql(Float.NaN)).hasMessageContaining("NaN");
+    }
 }

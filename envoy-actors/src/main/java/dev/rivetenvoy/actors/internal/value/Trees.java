@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.rivetenvoy.actors.Undefined;
+import dev.rivetenvoy.client.spi.value.Texts;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -108,11 +109,7 @@ final class Trees {
     /** Returns whether any text in the tree has half of a surrogate pair, which UTF-8 cannot hold. */
     static boolean hasBrokenText(@Nullable Object tree) {
         if (tree instanceof String text) {
-            for (int i = 0; i < text.length(); i++) {
-                if (Character.isSurrogate(text.charAt(i)) && Character.isBmpCodePoint(text.codePointAt(i++))) {
-                    return true;
-                }
-            }
+            return Texts.isBroken(text);
         } else if (tree instanceof Number || tree instanceof Boolean) {
             // Asked first because a failed test for an interface is slow.
             return false;

@@ -161,6 +161,16 @@ final class Transactions {
         lost = null;
     }
 
+    /** Returns whether a transaction of the user's is open and has written. */
+    boolean hasUncommittedUserWrites() {
+        for (Scope scope = innermost; scope != null; scope = scope.outer) {
+            if (scope.kind != Kind.CALL && scope.undo != Undo.NOTHING) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Rolls back the user's transactions that are still open. Returns whether there were any. */
     boolean closeUserScopes() {
         Scope outermost = null;

@@ -68,6 +68,11 @@ final class TurnTransaction implements TurnSql {
         if (runningBodies > 0) {
             throw new IllegalStateException("A turn cannot commit inside sql.transaction(...); commit after it");
         }
+        // Dropping only these writes would save the rest of the turn, and tell its caller that all went well.
+        if (transactions.hasUncommittedUserWrites()) {
+            throw new IllegalStateException("An SQL transaction that has written was left open, so the turn cannot"
+                    + " commit; commit it or roll it back before the turn ends");
+        }
         transactions.closeUserScopes();
     }
 

@@ -55,19 +55,26 @@ public final class SqlValues {
     /**
      * Returns a value as SQLite stores it.
      *
-     * @throws IllegalArgumentException if its type has no such form
+     * @throws IllegalArgumentException if it has no such form
      */
     public static @Nullable Object toSql(@Nullable Object value) {
-        if (value == null
-                || value instanceof String
-                || value instanceof Long
-                || value instanceof Double
-                || value instanceof byte[]) {
+        if (value == null || value instanceof Long || value instanceof byte[]) {
             return value;
+        } else if (value instanceof String text) {
+            if (Texts.isBroken(text)) {
+                throw new IllegalArgumentException(
+                        "An SQL parameter cannot hold half of a surrogate pair; cut text between code points");
+            }
+            return text;
+        } else if (value instanceof Double number) {
+            if (number.isNaN()) {
+                throw new IllegalArgumentException("An SQL parameter cannot be NaN, which SQLite would store as NULL");
+            }
+            return number;
         } else if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
             return ((Number) value).longValue();
         } else if (value instanceof Float number) {
-            return number.doubleValue();
+            return toSql(number.doubleValue());
         } else if (value instanceof Boolean flag) {
             return flag ? 1L : 0L;
         } else if (value instanceof Enum<?> constant) {
@@ -91,7 +98,7 @@ public final class SqlValues {
         } else if (value instanceof CharSequence
                 || value instanceof Character
                 || (value.getClass() != Object.class && READERS.containsKey(value.getClass()))) {
-            return value.toString();
+            return toSql(value.toString());
         }
         throw new IllegalArgumentException(
                 "An SQL parameter cannot be a " + value.getClass().getName());

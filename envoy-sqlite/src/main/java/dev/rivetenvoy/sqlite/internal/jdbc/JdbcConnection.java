@@ -196,7 +196,8 @@ final class JdbcConnection extends SqliteConnectionTraits {
     private static void requireUsable(Transaction transaction) throws SQLException {
         if (!transaction.isOpen()) {
             throw new SQLException(
-                    "The connection's transaction was rolled back when its turn ended, or belongs to another thread");
+                    "The connection's transaction was rolled back when its turn ended, or belongs to another thread."
+                            + " Without auto-commit even a query begins one, so call commit() or rollback() in each turn");
         }
     }
 }
