@@ -20,15 +20,17 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A turn as one SQL transaction, with this test as the layer that commits it. */
 class TurnSqlTest implements TurnSql.Turns {
-    private static final String EVERYWHERE = "dev.rivetenvoy.harness.SqlTest#everywhere";
+    private static final String EVERYWHERE = "everywhere";
     private static final String INSERT = "INSERT INTO t VALUES (?)";
 
     private final List<RuntimeException> losses = new ArrayList<>();
@@ -36,6 +38,11 @@ class TurnSqlTest implements TurnSql.Turns {
     private ActorContext context;
     private TurnSql turns;
     private Sql sql;
+
+    static Stream<Arguments> everywhere() {
+        return Engines.both().stream()
+                .flatMap(engine -> Stream.of(SqlMode.REMOTE, SqlMode.LOCAL).map(mode -> Arguments.of(engine, mode)));
+    }
 
     private void start(LocalEngine engine, SqlMode mode) {
         host = new Hosted(engine, mode);
