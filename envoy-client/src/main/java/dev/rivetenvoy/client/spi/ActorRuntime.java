@@ -82,7 +82,7 @@ public interface ActorRuntime {
     /** Returns {@link KeySpace#ALL}, so that one put can span spaces. A page of it ends early once it holds 1 MiB. */
     Kv allKv();
 
-    /** Looks for what the official SDK stored, which blocks. An actor's first start is known to have nothing. */
+    /** Looks for what the official SDK stored, which blocks. On engine 3 a first start is known to have nothing. */
     Optional<SdkData> findSdkData();
 
     /** Ends this start at once, as a crash does but with no warning: no hook runs, and nothing more is stored or sent. */

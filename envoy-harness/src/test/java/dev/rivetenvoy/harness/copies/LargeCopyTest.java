@@ -26,10 +26,12 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Both hosts and both callers share one JVM with a 128 MiB heap. {@code -DcopyMegabytes=200} gives the full size. */
 class LargeCopyTest {
@@ -44,6 +46,7 @@ class LargeCopyTest {
     }
 
     @Test
+    @Timeout(value = 30, unit = TimeUnit.MINUTES)
     void anActorMovesToAnotherEngineWithinASmallHeap() throws IOException {
         String pool = Engines.newPool();
         Map<String, String> environment = ChildHost.environment(Engines.v3(), pool);

@@ -176,7 +176,7 @@ class TakeoverTest {
     @Test
     void aPlainActorTakesOnlyKvAndMustSaySo(TestHost given) {
         ActorFactory factory = actor -> {
-            if (actor.generation() == 1) {
+            if (actor.generation() == 0) {
                 actor.sql().script(SCHEMA + "; INSERT INTO _rivet_user_kv VALUES (x'0461', x'62')");
                 state(actor, "{\"n\": 1}");
             }

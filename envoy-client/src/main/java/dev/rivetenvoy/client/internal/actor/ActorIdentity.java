@@ -18,8 +18,8 @@ final class ActorIdentity {
         // Engine 3 gives an actor without a key the empty one.
         key = start.key() == null || start.key().isEmpty() ? null : start.key();
         createTs = start.createTs();
-        // Engine 2 counts from 0, and engine 3 says that the store is empty.
-        isFirstStart = generation == 0 || Generation.hasEmptyKv(start);
+        // Engine 2 counts from 1, so there no start is known to be the first.
+        isFirstStart = generation == 0;
         input = start.input();
     }
 

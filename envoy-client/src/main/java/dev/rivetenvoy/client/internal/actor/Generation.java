@@ -562,7 +562,7 @@ final class Generation
     }
 
     /** Returns true if the start command shows that the actor has no keys at all, as it does for a new actor. */
-    static boolean hasEmptyKv(Command.Start start) {
+    private static boolean hasEmptyKv(Command.Start start) {
         Command.PreloadedKv preloaded = start.preloadedKv();
         return preloaded != null
                 && preloaded.entries().isEmpty()
