@@ -24,7 +24,7 @@ class DocsTest {
     private static final Pattern HEADER = Pattern.compile("(?m)^(import|package) .*;$");
     private static final Pattern TYPE = Pattern.compile("(?m)^(public |final )*(class|interface|record) ");
     private static final Set<String> TYPED_PAGES =
-            Set.of("typed_actors", "turns", "durable_work", "clients", "from_typescript");
+            Set.of("typed_actors", "turns", "durable_work", "queues", "clients", "from_typescript");
     private static final String IMPORTS = Stream.of(
                     "java.io",
                     "java.nio.file",

@@ -1,5 +1,10 @@
 package dev.rivetenvoy.harness.values;
 
+import dev.rivetenvoy.client.ActorCallbacks;
+import dev.rivetenvoy.client.http.Request;
+import dev.rivetenvoy.client.http.Response;
+import dev.rivetenvoy.client.StopReason;
+
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rivetenvoy.actors.Context;
@@ -31,13 +36,26 @@ final class Releases {
         this.host = host;
         release = TypedActor.of(Box.class, context -> () -> "");
         host.register(ActorType.of("box", context -> {
-            try {
-                return release.factory().create(context);
-            } catch (RuntimeException failure) {
-                failures.add(failure.getMessage());
-                throw failure;
-            }
-        }));
+                    ActorCallbacks started = release.factory().create(context);
+                    try {
+                        started.onStart();
+                    } catch (RuntimeException failure) {
+                        failures.add(failure.getMessage());
+                        throw failure;
+                    }
+                    return new ActorCallbacks() {
+                        @Override
+                        public Response onRequest(Request request) throws Exception {
+                            return started.onRequest(request);
+                        }
+
+                        @Override
+                        public void onStop(StopReason reason) throws Exception {
+                            started.onStop(reason);
+                        }
+                    };
+                })
+                .withoutTakeover());
         actor = host.actors().directory(Box.class).getOrCreate("box");
     }
 
