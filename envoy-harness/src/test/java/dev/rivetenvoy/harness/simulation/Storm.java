@@ -54,9 +54,9 @@ final class Storm implements Weather {
         return crashAtMoment >= 0;
     }
 
-    /** A caller gives up after a few lost attempts or failed starts, or when its receipt cannot be read. */
+    /** A caller gives up after a few lost attempts or failed starts. */
     boolean mayHaveWornOutACaller() {
-        return overloads > 0 || faults + lesserFaults >= FAULTS_THAT_WEAR_OUT;
+        return faults + lesserFaults >= FAULTS_THAT_WEAR_OUT;
     }
 
     /** Does something to one of the hosts, or to the clients' connections. */

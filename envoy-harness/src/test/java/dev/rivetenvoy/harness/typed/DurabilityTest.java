@@ -148,11 +148,11 @@ class DurabilityTest {
 
     @Test
     @RealEngineOnly("a stall that ends by the wall clock")
-    void aSaveThatFailsForGoodAnswersOutcomeUnknownAndRestartsTheActor(TestHost host) {
+    void aSaveThatFailsForGoodRestartsTheActorAndOnlyACallWithAnIdSurvivesThat(TestHost host) {
         AtomicInteger starts = new AtomicInteger();
         AtomicBoolean stallNext = new AtomicBoolean();
         host.configure(settings -> settings.storageTimeout(Duration.ofSeconds(1)));
-        Ledger ledger = host.register(Ledger.class, context -> {
+        ActorHandle<Ledger> handle = host.register(Ledger.class, context -> {
                     starts.incrementAndGet();
                     Ledger real = new LedgerActor(context);
                     return (Ledger) Proxy.newProxyInstance(
@@ -165,17 +165,23 @@ class DurabilityTest {
                                 return method.invoke(real, arguments);
                             });
                 })
-                .getOrCreate("a")
-                .proxy();
+                .getOrCreate("a");
+        Ledger ledger = handle.proxy();
         ledger.add(1, 0);
         stallNext.set(true);
-        assertThatThrownBy(() -> ledger.add(0, 5))
-                .isInstanceOfSatisfying(
-                        ActorCallException.class,
-                        failure -> assertThat(failure.code() + " " + failure.outcomeUnknown())
-                                .isEqualTo("actor.outcome_unknown true"));
-        assertWhole(await().atMost(Duration.ofMinutes(1)).ignoreExceptions().until(ledger::totals, Objects::nonNull));
+        assertThat(ledger.add(1, 0)).isEqualTo(2);
         assertThat(starts).hasValue(2);
+        stallNext.set(true);
+        // Calls on a connection carry no id.
+        try (ActorConnection<Ledger> connection = handle.connect()) {
+            assertThatThrownBy(() -> connection.proxy().add(0, 5))
+                    .isInstanceOfSatisfying(
+                            ActorCallException.class,
+                            failure -> assertThat(failure.code() + " " + failure.outcomeUnknown())
+                                    .isEqualTo("actor.outcome_unknown true"));
+        }
+        assertWhole(await().atMost(Duration.ofMinutes(1)).ignoreExceptions().until(ledger::totals, Objects::nonNull));
+        assertThat(starts).hasValue(3);
     }
 
     @Test
@@ -191,8 +197,12 @@ class DurabilityTest {
                 .sum();
         long before = calls.getAsLong();
         assertThat(ledger.proxy().add(1, 0)).isEqualTo(5001);
-        assertThat(ledger.proxy().line(2500).number()).isEqualTo(2501);
+        // The start's two reads, the call's receipt, the key that the ledger adds to its map, and the save.
         assertThat(calls.getAsLong() - before).isLessThanOrEqualTo(5);
+        before = calls.getAsLong();
+        assertThat(ledger.proxy().line(2500).number()).isEqualTo(2501);
+        // A branch of the list's tree, and a leaf.
+        assertThat(calls.getAsLong() - before).isLessThanOrEqualTo(2);
     }
 
     @Test

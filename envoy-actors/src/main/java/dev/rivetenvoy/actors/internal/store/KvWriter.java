@@ -19,20 +19,17 @@ import java.util.function.Supplier;
 final class KvWriter {
     static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
 
-    private static final int MAX_ATTEMPTS = 8;
-    private static final Backoff PACING = Backoff.ofMillis(50, 3200);
-    private static final Set<String> RETRYABLE_CODES =
-            Set.of(ErrorCodes.STORAGE_CONNECTION_LOST, ErrorCodes.STORAGE_OVERLOADED, ErrorCodes.STORAGE_ENGINE_ERROR);
-
     /** This many keep the link busy and the host's queue of calls short. */
     private static final int PUTS_AT_ONCE = 8;
 
     private final ActorContext actor;
     private final AsyncKv kv;
+    private final Repeats repeats;
 
     KvWriter(ActorContext actor, AsyncKv kv) {
         this.actor = actor;
         this.kv = kv;
+        this.repeats = new Repeats(actor);
     }
 
     /** Returns whether the writes, and two small ones more, fit one put, which the engine makes atomic. */
@@ -56,7 +53,7 @@ final class KvWriter {
     CompletableFuture<Void> apply(WriteSet writes) {
         CompletableFuture<Void> done = DONE;
         for (KeyRange range : writes.deletedRanges) {
-            done = done.thenCompose(before -> repeated(() -> kv.deleteRange(range.toKv())));
+            done = done.thenCompose(before -> repeats.write(() -> kv.deleteRange(range.toKv())));
         }
         List<KvEntry> entries = new ArrayList<>(writes.values.size());
         List<byte[]> deleted = new ArrayList<>(0);
@@ -68,7 +65,7 @@ final class KvWriter {
             }
         });
         if (!deleted.isEmpty()) {
-            done = done.thenCompose(before -> repeated(() -> kv.deleteAll(deleted)));
+            done = done.thenCompose(before -> repeats.write(() -> kv.deleteAll(deleted)));
         }
         return done.thenCompose(before -> putAll(entries));
     }
@@ -78,23 +75,23 @@ final class KvWriter {
     }
 
     CompletableFuture<Void> delete(StoreKey key) {
-        return repeated(() -> kv.deleteAll(List.of(key.bytes)));
+        return repeats.write(() -> kv.deleteAll(List.of(key.bytes)));
     }
 
     CompletableFuture<Void> setAlarm(Instant time) {
-        return repeated(() -> actor.setAlarmAsync(time));
+        return repeats.write(() -> actor.setAlarmAsync(time));
     }
 
     CompletableFuture<Void> putAll(List<KvEntry> entries) {
         List<List<KvEntry>> puts = split(entries);
         if (puts.size() == 1) {
-            return repeated(() -> kv.putAll(entries));
+            return repeats.write(() -> kv.putAll(entries));
         }
         CompletableFuture<Void> done = DONE;
         for (int at = 0; at < puts.size(); at += PUTS_AT_ONCE) {
             List<List<KvEntry>> round = puts.subList(at, Math.min(puts.size(), at + PUTS_AT_ONCE));
             done = done.thenCompose(before -> CompletableFuture.allOf(
-                    round.stream().map(put -> repeated(() -> kv.putAll(put))).toArray(CompletableFuture<?>[]::new)));
+                    round.stream().map(put -> repeats.write(() -> kv.putAll(put))).toArray(CompletableFuture<?>[]::new)));
         }
         return done;
     }
@@ -114,30 +111,12 @@ final class KvWriter {
         writes.abandoned().forEach(range -> kv.deleteRange(range.toKv()));
         if (deleted.size() > Kv.MAX_PUT_ENTRIES) {
             // A long delete is sent in parts, and the next save must not get between them.
-            return repeated(() -> kv.deleteAll(deleted));
+            return repeats.write(() -> kv.deleteAll(deleted));
         }
         if (!deleted.isEmpty()) {
             kv.deleteAll(deleted);
         }
         return DONE;
-    }
-
-    private CompletableFuture<Void> repeated(Supplier<CompletableFuture<Void>> call) {
-        return repeated(call, 0);
-    }
-
-    /** Repeating is harmless, because nothing else writes these keys until the save is over. */
-    private CompletableFuture<Void> repeated(Supplier<CompletableFuture<Void>> call, int retries) {
-        return call.get().exceptionallyCompose(failure -> {
-            Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
-            if (retries + 1 == MAX_ATTEMPTS
-                    || !(cause instanceof StorageException storage && RETRYABLE_CODES.contains(storage.code()))) {
-                return CompletableFuture.failedFuture(failure);
-            }
-            CompletableFuture<Boolean> pause = new CompletableFuture<>();
-            actor.afterOutsideTurn(PACING.ceiling(retries), () -> pause.complete(true));
-            return pause.thenCompose(done -> repeated(call, retries + 1));
-        });
     }
 
     private static List<List<KvEntry>> split(List<KvEntry> entries) {

@@ -103,7 +103,7 @@ public final class Store {
         Cell cell = cache.get(key);
         if (cell == null) {
             budget.makeRoom();
-            cell = Cell.read(key, kv.get(key.bytes).orElse(null));
+            cell = Cell.read(key, repeated(() -> kv.get(key.bytes)).orElse(null));
             cache.remember(key, cell);
         }
         return cell;
@@ -115,7 +115,7 @@ public final class Store {
             return cell;
         }
         budget.makeRoom();
-        Cell joined = cell.joined(kv.getAll(IntStream.rangeClosed(1, cell.furtherPieces)
+        Cell joined = cell.joined(getAll(IntStream.rangeClosed(1, cell.furtherPieces)
                 .mapToObj(number -> Layout.piece(key, number).bytes)
                 .toList()));
         cache.remember(key, joined);
@@ -136,7 +136,7 @@ public final class Store {
         }
         Iterator<Optional<byte[]>> read = missing.isEmpty()
                 ? Collections.emptyIterator()
-                : kv.getAll(missing).iterator();
+                : getAll(missing).iterator();
         List<Cell> cells = new ArrayList<>(keys.size());
         for (int i = 0; i < keys.size(); i++) {
             Cell cell = cached.get(i);
@@ -158,7 +158,7 @@ public final class Store {
         CellCache.Overlay overlay = cache.overlay(range, reversed, Math.max(MIN_OVERLAY, limit));
         KeyRange rest = overlay.rest();
         KvRange asked = (rest == null ? range : range.before(rest, reversed)).toKv();
-        KvPage stored = kv.page(reversed ? asked.reverse() : asked, limit);
+        KvPage stored = repeated(() -> kv.page(reversed ? asked.reverse() : asked, limit));
 
         NavigableMap<StoreKey, Cell> cells = new TreeMap<>(overlay.cells());
         StoreKey last = null;
@@ -214,6 +214,14 @@ public final class Store {
         return kvWriter.put(key, Cell.onePiece(content));
     }
 
+    private List<Optional<byte[]>> getAll(List<byte[]> keys) {
+        return repeated(() -> kv.getAll(keys));
+    }
+
+    private <T> T repeated(Supplier<T> read) {
+        return new Repeats(actor).read(read);
+    }
+
     private SqlJournal journal() {
         if (journal == null) {
             journal = new SqlJournal(sql.get(), writer.lastAppliedRow());
@@ -223,7 +231,7 @@ public final class Store {
 
     private Map<StoreKey, byte[]> readStartKeys() {
         Map<StoreKey, byte[]> found = new HashMap<>();
-        kv.scan(Layout.READ_AT_START.toKv()).forEach(entry -> found.put(new StoreKey(entry.key()), entry.value()));
+        repeated(() -> kv.scan(Layout.READ_AT_START.toKv()).toList()).forEach(entry -> found.put(new StoreKey(entry.key()), entry.value()));
         return found;
     }
 }
