@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.rivetenvoy.client.spi.value.SqlValues;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.CharBuffer;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
@@ -105,7 +106,7 @@ class SqlResultTest {
     void aParameterThatSqliteWouldAlterIsRefused() {
         String emoji = Character.toString(0x1F600);
         assertThat(SqlValues.toSql(emoji)).isEqualTo(emoji);
-        for (Object half : List.of(emoji.substring(1), emoji.charAt(0), new StringBuilder(emoji.substring(0, 1)))) {
+        for (Object half : List.of(emoji.substring(1), emoji.charAt(0), CharBuffer.wrap(emoji, 0, 1))) {
             assertThatThrownBy(() -> SqlValues.toSql(half)).hasMessageContaining("surrogate");
         }
         assertThatThrownBy(() -> SqlValues.toSql(Double.NaN)).hasMessageContaining("NaN");

@@ -141,16 +141,20 @@ class CollectionContractTest {
     /** Returns the failures. */
     private List<String> runAll(List<TestCase> cases, Workbench<Context> bench) {
         List<String> failures = new ArrayList<>();
-        bench.run(given -> {
-            context = given;
-            for (int i = 0; i < cases.size(); i++) {
-                caseName = "case " + i;
-                Throwable failure = catchThrowable(cases.get(i)::runBare);
-                if (failure != null) {
-                    failures.add("\n" + cases.get(i) + ": " + failure);
+        // In parts, so that no action comes near its timeout.
+        for (int part = 0; part < cases.size(); part += 100) {
+            int first = part;
+            bench.run(given -> {
+                context = given;
+                for (int i = first; i < Math.min(cases.size(), first + 100); i++) {
+                    caseName = "case " + i;
+                    Throwable failure = catchThrowable(cases.get(i)::runBare);
+                    if (failure != null) {
+                        failures.add("\n" + cases.get(i) + ": " + failure);
+                    }
                 }
-            }
-        });
+            });
+        }
         return failures;
     }
 

@@ -169,7 +169,7 @@ class DurabilityTest {
         Ledger ledger = handle.proxy();
         ledger.add(1, 0);
         stallNext.set(true);
-        assertThat(ledger.add(1, 0)).isEqualTo(2);
+        assertThat(ledger.add(0, 3)).isEqualTo(1);
         assertThat(starts).hasValue(2);
         stallNext.set(true);
         // Calls on a connection carry no id.
@@ -226,10 +226,8 @@ class DurabilityTest {
                 .build());
         Ledger ledger = host.actors().getOrCreate(Ledger.class, "a");
         assertThatThrownBy(() -> ledger.hang(false)).hasMessageContaining("took over 1000 ms");
-        assertThatThrownBy(() -> ledger.hang(true))
-                .isInstanceOfSatisfying(
-                        ActorCallException.class,
-                        failure -> assertThat(failure.outcomeUnknown()).isTrue());
+        // The caller's repeat is told so, and does not crash the actor again.
+        assertThatThrownBy(() -> ledger.hang(true)).hasMessageContaining("ignored its interrupt");
         assertThat(await().atMost(Duration.ofMinutes(1))
                         .ignoreExceptions()
                         .until(ledger::totals, Objects::nonNull)

@@ -14,6 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 @RivetTest(engine = RivetTest.IN_MEMORY)
+@SuppressWarnings("NonApiType") // Users do declare an ArrayList.
 class CallHabitsTest {
     record Hidden(int count) {}
 

@@ -1,10 +1,5 @@
 package dev.rivetenvoy.harness.values;
 
-import dev.rivetenvoy.client.ActorCallbacks;
-import dev.rivetenvoy.client.http.Request;
-import dev.rivetenvoy.client.http.Response;
-import dev.rivetenvoy.client.StopReason;
-
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rivetenvoy.actors.Context;
@@ -12,7 +7,11 @@ import dev.rivetenvoy.actors.TypedActor;
 import dev.rivetenvoy.actors.client.ActorCallException;
 import dev.rivetenvoy.actors.client.ActorHandle;
 import dev.rivetenvoy.actors.migration.StoredState;
+import dev.rivetenvoy.client.ActorCallbacks;
 import dev.rivetenvoy.client.ActorType;
+import dev.rivetenvoy.client.StopReason;
+import dev.rivetenvoy.client.http.Request;
+import dev.rivetenvoy.client.http.Response;
 import dev.rivetenvoy.devkit.junit.TestHost;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

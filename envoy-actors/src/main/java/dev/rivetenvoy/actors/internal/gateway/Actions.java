@@ -1,10 +1,16 @@
 package dev.rivetenvoy.actors.internal.gateway;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rivetenvoy.actors.Invocation;
 import dev.rivetenvoy.actors.internal.contract.Contract;
 import dev.rivetenvoy.actors.internal.contract.Signature;
 import dev.rivetenvoy.actors.internal.invoke.ActorInterfaces;
 import dev.rivetenvoy.actors.internal.invoke.Invoker;
 import dev.rivetenvoy.actors.internal.invoke.Origin;
+import dev.rivetenvoy.actors.internal.invoke.RefusedException;
+import dev.rivetenvoy.actors.internal.store.Cell;
+import dev.rivetenvoy.actors.internal.store.Layout;
 import dev.rivetenvoy.actors.internal.store.Output;
 import dev.rivetenvoy.actors.internal.turn.Turn;
 import dev.rivetenvoy.actors.internal.value.Binder;
@@ -13,6 +19,7 @@ import dev.rivetenvoy.actors.internal.work.Delivery;
 import dev.rivetenvoy.actors.internal.work.DurableWork;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.Work;
+import dev.rivetenvoy.client.spi.ErrorCodes;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -78,7 +85,7 @@ public final class Actions {
         }
         refuseIfDestroying();
         Contract.Call call = bind(name, arguments, caller);
-        return turn.run(() -> encoder.apply(invoke(call, caller)));
+        return turn.run(() -> encoder.apply(invoke(call, caller, null)));
     }
 
     /**
@@ -98,7 +105,21 @@ public final class Actions {
             return CompletableFuture.completedFuture(call(name, arguments, caller, encoder));
         }
         Contract.Call call = bind(name, arguments, caller);
-        return runOnce(name, id, () -> Fingerprints.of(call), () -> encoder.apply(invoke(call, caller)));
+        String workId = "#call:" + id.name() + ":" + id.number();
+        refuseIfItWasStuck(name, workId);
+        return runOnce(name, id, () -> Fingerprints.of(call), () -> encoder.apply(invoke(call, caller, workId)));
+    }
+
+    /** The caller repeats a call whose actor crashed, and one that caused the crash would cause another. */
+    private void refuseIfItWasStuck(String name, String workId) {
+        Cell stuck = turn.data().get(Layout.STUCK_WORK);
+        if (stuck.isPresent() && stuck.holds(workId.getBytes(UTF_8))) {
+            turn.runStep(() -> turn.data().delete(Layout.STUCK_WORK));
+            throw new RefusedException(
+                    408,
+                    ErrorCodes.ACTOR_ACTION_TIMED_OUT,
+                    name + " timed out and ignored its interrupt, so the actor was restarted");
+        }
     }
 
     /** Runs the work as one transaction, unless a call with the same id has. See {@link #callOnce}. */
@@ -145,8 +166,8 @@ public final class Actions {
         return new Contract.Call(method, method.readArguments(arguments, true));
     }
 
-    private @Nullable Object invoke(Contract.Call call, Session caller) throws Exception {
-        return call.method().writeResult(invoker.call(call, Origin.action(caller)));
+    private @Nullable Object invoke(Contract.Call call, Session caller, @Nullable String workId) throws Exception {
+        return call.method().writeResult(invoker.call(call, new Origin(Invocation.Kind.ACTION, caller, workId)));
     }
 
     /** @param what names the code that failed, for the log */

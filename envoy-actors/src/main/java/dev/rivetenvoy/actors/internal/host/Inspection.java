@@ -86,8 +86,9 @@ record Inspection(
         requireRunning();
         Signature method = type.interfaces().action(action, null);
         Contract.Call call = new Contract.Call(method, method.readArguments(arguments, true));
-        return turn.run(
-                () -> method.writeResult(context.invoker.call(call, new Origin(Invocation.Kind.ACTION, null, null))));
+        Origin origin = new Origin(Invocation.Kind.ACTION, null, null);
+        return turn.run(() -> Optional.ofNullable(method.writeResult(context.invoker.call(call, origin))))
+                .orElse(null);
     }
 
     @Override

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What started a call of one of the actor's methods.
  *
  * @param callingActor known without a connection when a dead letter is retried
- * @param workId the id of the durable work that the call is an attempt of, if it is one
+ * @param workId the id of the durable work, or of the repeatable call, that this is an attempt of
  */
 public record Origin(
         Invocation.Kind kind,

@@ -1,19 +1,13 @@
 package dev.rivetenvoy.actors.internal.store;
 
 import dev.rivetenvoy.client.ActorContext;
-import dev.rivetenvoy.client.spi.Backoff;
-import dev.rivetenvoy.client.spi.ErrorCodes;
 import dev.rivetenvoy.client.storage.AsyncKv;
 import dev.rivetenvoy.client.storage.Kv;
 import dev.rivetenvoy.client.storage.KvEntry;
-import dev.rivetenvoy.client.storage.StorageException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.function.Supplier;
 
 /** Turns writes into as many KV calls as the engine's limits need, and repeats a call that fails in passing. */
 final class KvWriter {
@@ -90,8 +84,9 @@ final class KvWriter {
         CompletableFuture<Void> done = DONE;
         for (int at = 0; at < puts.size(); at += PUTS_AT_ONCE) {
             List<List<KvEntry>> round = puts.subList(at, Math.min(puts.size(), at + PUTS_AT_ONCE));
-            done = done.thenCompose(before -> CompletableFuture.allOf(
-                    round.stream().map(put -> repeats.write(() -> kv.putAll(put))).toArray(CompletableFuture<?>[]::new)));
+            done = done.thenCompose(before -> CompletableFuture.allOf(round.stream()
+                    .map(put -> repeats.write(() -> kv.putAll(put)))
+                    .toArray(CompletableFuture<?>[]::new)));
         }
         return done;
     }

@@ -2,20 +2,20 @@ package dev.rivetenvoy.actors.internal.store;
 
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.spi.Backoff;
+import dev.rivetenvoy.client.spi.ErrorCodes;
+import dev.rivetenvoy.client.storage.StorageException;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import dev.rivetenvoy.client.spi.ErrorCodes;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import dev.rivetenvoy.client.storage.StorageException;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Repeats a KV call that is safe to repeat, if it fails in passing: for a lost link, or an engine that is overloaded. */
 record Repeats(ActorContext actor) {
     private static final int MAX_ATTEMPTS = 8;
     private static final Backoff PACING = Backoff.ofMillis(50, 3200);
-    private static final Set<String> RETRYABLE_CODES = Set.of(
-            ErrorCodes.STORAGE_CONNECTION_LOST, ErrorCodes.STORAGE_OVERLOADED, ErrorCodes.STORAGE_ENGINE_ERROR);
+    private static final Set<String> RETRYABLE_CODES =
+            Set.of(ErrorCodes.STORAGE_CONNECTION_LOST, ErrorCodes.STORAGE_OVERLOADED, ErrorCodes.STORAGE_ENGINE_ERROR);
 
     /** Blocks, and keeps the turn. */
     <T> T read(Supplier<T> call) {

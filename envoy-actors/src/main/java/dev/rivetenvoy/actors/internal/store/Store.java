@@ -231,7 +231,8 @@ public final class Store {
 
     private Map<StoreKey, byte[]> readStartKeys() {
         Map<StoreKey, byte[]> found = new HashMap<>();
-        repeated(() -> kv.scan(Layout.READ_AT_START.toKv()).toList()).forEach(entry -> found.put(new StoreKey(entry.key()), entry.value()));
+        repeated(() -> kv.scan(Layout.READ_AT_START.toKv()).toList())
+                .forEach(entry -> found.put(new StoreKey(entry.key()), entry.value()));
         return found;
     }
 }

@@ -52,7 +52,7 @@ public final class StoredValues {
         return mapper;
     }
 
-    /** @param frozen whether collections are read as unmodifiable */
+    /** Returns the mapping of a type. With {@code frozen}, collections are read as unmodifiable. */
     public Typed typed(JavaType type, boolean frozen) {
         return new Typed(type, frozen);
     }

@@ -39,6 +39,7 @@ public final class ConsoleServer implements AutoCloseable {
     private final EngineRelay engine;
     private final String key;
 
+    @SuppressWarnings("AddressSelection") // It is the one address that the console prints.
     public ConsoleServer(EnvoyConfig config, int port, String key) {
         try {
             server = HttpServer.create(new InetSocketAddress("127.0.0.1", port), 0);

@@ -21,6 +21,7 @@ final class Awaiters {
     }
 
     /** Gives up the turn until it is woken or the time is up. */
+    @SuppressWarnings("CollectionUndefinedEquality") // Futures are compared by identity.
     void await(String runKey, long waitMs) {
         ActorContext actor = host.runtime().context();
         CompletableFuture<Boolean> woken = new CompletableFuture<>();

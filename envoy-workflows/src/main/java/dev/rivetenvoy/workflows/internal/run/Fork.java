@@ -53,7 +53,9 @@ final class Fork<T> {
 
         void run(Function<Scope.Code<@Nullable T>, @Nullable T> runner) {
             try {
-                result = runner.apply(branch.body()::run);
+                @SuppressWarnings("NullAway") // It does not see that a branch's result may be null.
+                T value = runner.apply(branch.body()::run);
+                result = value;
                 hasSucceeded = true;
             } catch (UserError | StepFailedException answer) {
                 failure = answer;

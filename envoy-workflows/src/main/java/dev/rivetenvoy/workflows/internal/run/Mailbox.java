@@ -26,7 +26,7 @@ interface Mailbox {
         return Optional.empty();
     }
 
-    /** @param isAnswered whether the code answers the sender; otherwise taking the message does */
+    /** A queue. With {@code isAnswered} the code answers the sender, and otherwise taking the message does. */
     record OfQueue<M>(QueueReader<M> reader, boolean isAnswered) implements Mailbox {
         @Override
         public long oldestMs() {

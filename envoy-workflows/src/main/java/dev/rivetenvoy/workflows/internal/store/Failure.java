@@ -18,7 +18,7 @@ public record Failure(boolean isUserError, String label, String message, byte[] 
         return thrown instanceof UserError || thrown instanceof StepFailedException;
     }
 
-    /** @param thrown must be {@linkplain #isAnswer an answer} */
+    /** Records an exception, which must be {@linkplain #isAnswer an answer}. */
     public static Failure of(Throwable thrown, WorkflowHost host) {
         String message = String.valueOf(thrown.getMessage());
         if (thrown instanceof UserError error) {

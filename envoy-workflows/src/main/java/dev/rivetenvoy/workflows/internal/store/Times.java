@@ -21,7 +21,7 @@ public final class Times {
     }
 
     public static long deadline(Instant now, Duration wait) {
-        if (wait.getSeconds() > LATEST.getEpochSecond()) {
+        if (wait.toSeconds() > LATEST.getEpochSecond()) {
             return NEVER;
         }
         return deadline(wait.isNegative() ? now : now.plus(wait));
