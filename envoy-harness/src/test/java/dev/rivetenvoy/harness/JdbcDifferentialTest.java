@@ -132,6 +132,14 @@ class JdbcDifferentialTest {
             assertThat(row.getTimestamp(5)).isEqualTo(repeatedHour);
             assertThat(row.getDate(6) + " " + row.getTime(7)).isEqualTo(row.getString(6) + " " + row.getString(7));
             assertThatThrownBy(() -> row.getInt(8)).hasMessageContaining("does not fit");
+
+            Instant instant = Instant.parse("2024-06-01T12:00:00Z");
+            echo.setObject(1, instant);
+            ResultSet again = echo.executeQuery();
+            again.next();
+            assertThat(again.getString(1)).isEqualTo(again.getString(2));
+            assertThat(again.getObject(1, Instant.class)).isEqualTo(instant);
+            assertThat(again.getTimestamp(1, utc).toInstant()).isEqualTo(instant);
         }
     }
 

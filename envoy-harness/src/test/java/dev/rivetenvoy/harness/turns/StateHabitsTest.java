@@ -9,6 +9,8 @@ import dev.rivetenvoy.actors.StateList;
 import dev.rivetenvoy.actors.StateMap;
 import dev.rivetenvoy.devkit.junit.RivetTest;
 import dev.rivetenvoy.devkit.junit.TestHost;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.ConcurrentModificationException;
 import java.util.List;
@@ -84,7 +86,14 @@ class StateHabitsTest {
                 n -> n.map.compute("key", (key, old) -> n.after(() -> n.setAll(100), old + 1)),
                 n -> n.map.computeIfPresent("key", (key, old) -> n.after(() -> n.setAll(100), old + 1)),
                 n -> n.map.merge("key", 1L, (old, one) -> n.after(() -> n.setAll(100), old + one)),
-                n -> n.map.replaceAll((key, old) -> n.after(() -> n.setAll(100), old + 1)));
+                n -> n.map.replaceAll((key, old) -> n.after(() -> n.setAll(100), old + 1)),
+                n -> n.list.removeIf(old -> n.after(() -> n.list.set(0, 100L), old) == 0),
+                n -> {
+                    n.list.add(0L);
+                    n.list.sort((a, b) -> (int) n.after(() -> n.list.set(0, 100L), 0));
+                },
+                n -> n.map.values().removeIf(old -> n.after(() -> n.setAll(100), old) == 0),
+                n -> n.map.keySet().removeIf(key -> n.after(() -> n.setAll(100), 0) == 0));
         for (Consumer<Numbers> update : updates) {
             bench.run(n -> n.setAll(0));
             assertThatThrownBy(() -> bench.run(update))
@@ -104,8 +113,26 @@ class StateHabitsTest {
             n.value.update(old -> n.after(elsewhere, old + 1));
             n.list.replaceAll(old -> n.after(elsewhere, old + 1));
             n.map.compute("key", (key, old) -> n.after(elsewhere, old + 1));
+            n.list.add(7L);
+            n.list.sort((a, b) -> (int) n.after(elsewhere, b - a));
+            assertThat(n.list.removeIf(old -> n.after(elsewhere, old) == 7)).isTrue();
+            n.map.put("gone", -1L);
+            assertThat(n.map.values().removeIf(old -> n.after(elsewhere, old) < 0))
+                    .isTrue();
         });
         assertThat(bench.read(Numbers::all)).containsExactly(1L, 1L, 1L);
+    }
+
+    @Test
+    void aDelayThatStandsForNeverIsRefusedClearly(TestHost host) {
+        new Workbench<Context>(host, context -> context).run(context -> {
+            for (Duration delay : List.of(ChronoUnit.FOREVER.getDuration(), Duration.ofDays(1L << 40))) {
+                assertThatThrownBy(() -> context.schedule(Workbench.Bench.class).after(delay, bench -> bench.job("")))
+                        .hasMessageContaining("before the year 9999");
+                assertThatThrownBy(() -> context.send(Workbench.Bench.class, "other", delay, bench -> bench.job("")))
+                        .hasMessageContaining("before the year 9999");
+            }
+        });
     }
 
     @Test

@@ -73,12 +73,19 @@ final class Field<T> {
         byte[] before = stored.get();
         long epoch = data.epoch();
         R result = function.get();
-        if (data.epoch() != epoch && !Arrays.equals(before, stored.get())) {
+        if (data.epoch() != epoch) {
+            requireSame(before, stored.get());
+        }
+        return result;
+    }
+
+    /** Throws if a value that a user's function has seen is no longer what is stored. Null stands for an absent value. */
+    void requireSame(byte @Nullable [] seen, byte @Nullable [] stored) {
+        if (!Arrays.equals(seen, stored)) {
             throw new ConcurrentModificationException(label
                     + " changed while the function that updates it had given up the turn; call other actors and"
                     + " context.outsideTurn before the update, not inside it");
         }
-        return result;
     }
 
     @SuppressWarnings("unchecked") // The form reads this type.

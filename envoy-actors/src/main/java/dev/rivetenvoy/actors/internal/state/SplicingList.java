@@ -11,6 +11,7 @@ import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.ConcurrentModificationException;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.RandomAccess;
@@ -83,10 +84,20 @@ abstract class SplicingList<T> extends AbstractList<T> implements RandomAccess {
     public boolean removeIf(Predicate<? super T> unwanted) {
         requireNonNull(unwanted);
         int expected = modCount;
+        long epoch = data.epoch();
         BitSet doomed = new BitSet();
+        List<byte[]> seen = new ArrayList<>();
         for (int i = 0; i < size(); i++) {
-            doomed.set(i, unwanted.test(get(i)));
+            Item item = item(i);
+            if (unwanted.test(field.value(field.decode(item)))) {
+                doomed.set(i);
+                seen.add(item.bytes);
+            }
             requireUnchanged(expected);
+        }
+        if (data.epoch() != epoch) {
+            Iterator<byte[]> bytes = seen.iterator();
+            doomed.stream().forEach(index -> field.requireSame(bytes.next(), item(index).bytes));
         }
         for (int from = doomed.nextSetBit(0), removed = 0; from >= 0; ) {
             int to = doomed.nextClearBit(from);
@@ -139,11 +150,18 @@ abstract class SplicingList<T> extends AbstractList<T> implements RandomAccess {
         for (int i = 0; i < size(); i++) {
             items.add(item(i));
         }
-        items.sort(Comparator.comparing(
+        long epoch = data.epoch();
+        List<Item> sorted = new ArrayList<>(items);
+        sorted.sort(Comparator.comparing(
                 item -> field.value(field.decode(item)),
                 order != null ? order : (Comparator<? super T>) Comparator.naturalOrder()));
         requireUnchanged(expected);
-        splice(0, items.size(), items);
+        if (data.epoch() != epoch) {
+            for (int i = 0; i < items.size(); i++) {
+                field.requireSame(items.get(i).bytes, item(i).bytes);
+            }
+        }
+        splice(0, items.size(), sorted);
     }
 
     @Override

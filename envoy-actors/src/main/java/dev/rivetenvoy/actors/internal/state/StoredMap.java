@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
@@ -200,7 +201,11 @@ final class StoredMap<V> extends AbstractMap<String, V> implements StateMap<V> {
     }
 
     private <R extends @Nullable Object> R derive(String key, Supplier<R> function) {
-        return field.derive(() -> containsKey(key) ? data.get(key(key)).bytes() : null, function);
+        return field.derive(() -> bytes(key), function);
+    }
+
+    private byte @Nullable [] bytes(String key) {
+        return containsKey(key) ? data.get(key(key)).bytes() : null;
     }
 
     private boolean delete(@Nullable Object key) {
@@ -337,13 +342,20 @@ final class StoredMap<V> extends AbstractMap<String, V> implements StateMap<V> {
         @Override
         public boolean removeIf(Predicate<? super E> unwanted) {
             requireNonNull(unwanted);
-            List<String> keys = new ArrayList<>();
-            for (Walk<E> walk = new Walk<>("", element); walk.hasNext(); ) {
-                if (unwanted.test(walk.next())) {
-                    keys.add(requireNonNull(walk.lastKey));
+            long epoch = data.epoch();
+            Map<String, byte[]> doomed = new LinkedHashMap<>();
+            for (Walk<Cell> walk = new Walk<>("", (key, head) -> data.whole(key(key), head)); walk.hasNext(); ) {
+                Cell cell = walk.next();
+                String key = requireNonNull(walk.lastKey);
+                byte[] seen = cell.bytes();
+                if (unwanted.test(element.apply(key, cell))) {
+                    doomed.put(key, seen);
                 }
             }
-            return deleteAll(keys);
+            if (data.epoch() != epoch) {
+                forEachReadTogether(doomed.keySet(), key -> key, key -> field.requireSame(doomed.get(key), bytes(key)));
+            }
+            return deleteAll(doomed.keySet());
         }
 
         @Override

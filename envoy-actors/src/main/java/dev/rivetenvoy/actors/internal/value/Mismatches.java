@@ -18,7 +18,9 @@ final class Mismatches {
     private Mismatches() {}
 
     static String why(IOException unfit) {
-        if (unfit instanceof UnrecognizedPropertyException) {
+        if (unfit instanceof Lossless.Loss loss) {
+            return loss.getOriginalMessage();
+        } else if (unfit instanceof UnrecognizedPropertyException) {
             return "is not a known field";
         } else if (unfit instanceof InvalidTypeIdException) {
             return "names no known kind";

@@ -32,7 +32,17 @@ public final class StoredValues {
     private final Lazy<JsonMapper> auditor;
 
     public StoredValues(@Nullable Consumer<JsonMapper.Builder> application) {
-        SimpleModule spelling = new SimpleModule("stored").setDeserializerModifier(new Freezing());
+        SimpleModule spelling = new SimpleModule("stored") {
+            private static final long serialVersionUID = 1L;
+
+            @Override
+            public void setupModule(SetupContext context) {
+                super.setupModule(context);
+                // The modifier that is added last runs first, and Lossless must see Jackson's own deserializers.
+                context.addBeanDeserializerModifier(new Freezing());
+                context.addBeanDeserializerModifier(new Lossless());
+            }
+        };
         Mappers.<Date>add(
                 spelling,
                 Date.class,

@@ -117,7 +117,7 @@ public final class Outbox {
             }
             append(receiver, message);
         } else {
-            long dueMs = WorkItem.dueMs(actor.now().plus(delay));
+            long dueMs = WorkItem.dueMs(actor.now(), delay);
             index.add(delayed(Schedules.newId(data), dueMs, receiver, message));
         }
     }

@@ -47,12 +47,15 @@ public final class Schedules {
         return new Scheduler<>() {
             @Override
             public String after(Duration delay, Consumer<T> call) {
-                return at(actor.now().plus(delay), call);
+                return once(WorkItem.dueMs(actor.now(), delay), call);
             }
 
             @Override
             public String at(Instant time, Consumer<T> call) {
-                long dueMs = WorkItem.dueMs(time);
+                return once(WorkItem.dueMs(time), call);
+            }
+
+            private String once(long dueMs, Consumer<T> call) {
                 byte[] payload = record(call, "", "", 0).encode();
                 String id = newId(data);
                 index.add(new WorkItem(id, dueMs, KIND, 0, payload));

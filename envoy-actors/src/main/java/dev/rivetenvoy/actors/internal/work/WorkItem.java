@@ -2,6 +2,7 @@ package dev.rivetenvoy.actors.internal.work;
 
 import dev.rivetenvoy.protocol.BareReader;
 import dev.rivetenvoy.protocol.BareWriter;
+import java.time.Duration;
 import java.time.Instant;
 
 /**
@@ -20,9 +21,22 @@ record WorkItem(String id, long dueMs, String kind, int failures, byte[] payload
     /** Returns a time as a due time, rounded up so that nothing runs early. */
     static long dueMs(Instant time) {
         if (time.isAfter(Instant.ofEpochMilli(LATEST_MS))) {
-            throw new IllegalArgumentException("Work must be due before the year 9999, not at " + time);
+            throw tooLate("at " + time);
         }
         return time.isBefore(Instant.EPOCH) ? 0 : time.plusNanos(999_999).toEpochMilli();
+    }
+
+    /** Returns the due time after a delay, which may be too long to add to an instant. */
+    static long dueMs(Instant now, Duration delay) {
+        Duration longest = Duration.ofMillis(LATEST_MS);
+        if (delay.compareTo(longest) > 0) {
+            throw tooLate("after " + delay);
+        }
+        return delay.compareTo(longest.negated()) < 0 ? 0 : dueMs(now.plus(delay));
+    }
+
+    private static IllegalArgumentException tooLate(String when) {
+        return new IllegalArgumentException("Work must be due before the year 9999, not " + when);
     }
 
     static WorkItem decode(byte[] stored) {

@@ -84,6 +84,53 @@ class EvolutionTest {
         assertThat(reread(new Narrow("ann", 1), Wide.class)).isEqualTo(whole(new Wide(Optional.of("ann"), 1)));
     }
 
+    @Test
+    void aListBecomesASetOnlyIfItHasNoDuplicates() {
+        record Listed(List<String> tags, List<Owner> owners) {}
+        record Unique(Set<String> tags, Set<Owner> owners) {}
+        Owner ann = new Owner("ann");
+        assertThat(reread(new Listed(List.of("a", "b"), List.of(ann)), Unique.class))
+                .isEqualTo(whole(new Unique(Set.of("a", "b"), Set.of(ann))));
+        assertThatThrownBy(() -> reread(new Listed(List.of("a", "a"), List.of()), Unique.class))
+                .hasMessageContainingAll("State s.tags does not fit", "has duplicates", "Add a migration");
+        assertThatThrownBy(() -> reread(new Listed(List.of(), List.of(ann, ann)), Unique.class))
+                .hasMessageContainingAll("State s.owners does not fit", "has duplicates");
+    }
+
+    @Test
+    void aNumberChangesItsTypeOnlyIfItIsNotRounded() {
+        record Real(String owner, double balance) {}
+        assertThat(reread(new Account("ann", 1L << 53), Real.class)).isEqualTo(whole(new Real("ann", 0x1p53)));
+        assertThatThrownBy(() -> reread(new Account("ann", (1L << 53) + 1), Real.class))
+                .hasMessageContainingAll("State s.balance does not fit", "would be rounded");
+        assertThat(reread(new BigDecimal("19.90"), Double.class)).isEqualTo(whole(19.9));
+        assertThat(reread(0.5, Float.class)).isEqualTo(whole(0.5f));
+        assertThat(reread(Double.NaN, Float.class)).isEqualTo(whole(Float.NaN));
+        Map.<Object, Type>of(
+                        Long.MAX_VALUE,
+                        Double.class,
+                        new BigDecimal("0.12345678901234567890"),
+                        Double.class,
+                        new BigDecimal("1e400"),
+                        Double.class,
+                        16_777_217,
+                        Float.class,
+                        0.1,
+                        Float.class)
+                .forEach((value, type) ->
+                        assertThatThrownBy(() -> reread(value, type)).hasMessageContaining("would be rounded"));
+    }
+
+    @Test
+    void aKeyIsNotRoundedEither() {
+        record ByLong(Map<Long, String> names) {}
+        record ByDouble(Map<Double, String> names) {}
+        assertThat(reread(new ByLong(Map.of(1L, "a")), ByDouble.class))
+                .isEqualTo(whole(new ByDouble(Map.of(1.0, "a"))));
+        assertThatThrownBy(() -> reread(new ByLong(Map.of(Long.MAX_VALUE, "a")), ByDouble.class))
+                .hasMessageContaining("would be rounded");
+    }
+
     sealed interface Term {}
 
     record Sum(List<Term> terms, int cached) implements Term {}
