@@ -60,7 +60,7 @@ class ChangedCodeTest {
         assertPauses("has as time \"b\"", (flow, actor) -> rig.undoable(flow, "a") + flow.now("b"));
         assertPauses("cannot read step \"a\"", (flow, actor) -> "" + flow.step("a", Quote.class, step -> null));
         assertPauses("NumberFormatException", (flow, actor) -> "" + Integer.parseInt(rig.undoable(flow, "a")));
-        assertPauses("need the actor's turn", (flow, actor) -> "" + actor.count.get());
+        assertPauses("in a workflow flow.inTurn or step.onSuccess", (flow, actor) -> "" + actor.count.get());
     }
 
     @Test

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -220,12 +221,8 @@ class TimeTest {
     void aStepThatIgnoresItsInterruptHoldsUpNothing() {
         CompletableFuture<String> end = new CompletableFuture<>();
         rig.start((flow, actor) -> flow.step("stuck", String.class, step -> {
-            while (step.attempt() == 1 && !end.isDone()) {
-                try {
-                    actor.await(end);
-                } catch (EnvoyException interrupted) {
-                    Thread.interrupted();
-                }
+            if (step.attempt() == 1) {
+                awaitDespiteInterrupts(actor, end);
             }
             return "attempt " + step.attempt();
         }));
@@ -233,6 +230,68 @@ class TimeTest {
         rig.act(actor -> end.complete(""));
 
         assertThat(rig.result()).isEqualTo("attempt 2");
+    }
+
+    @Test
+    void codeInATurnThatIgnoresItsInterruptUsesUpItsAttempts() {
+        assertRunsOutOfAttempts((flow, hang) -> flow.runInTurn("stuck", () -> {
+            rig.effects.add("attempt");
+            hang.run();
+        }));
+    }
+
+    @Test
+    void onSuccessThatIgnoresItsInterruptUsesUpTheStepsAttempts() {
+        assertRunsOutOfAttempts((flow, hang) -> flow.run("stuck", step -> {
+            rig.effects.add("attempt");
+            step.onSuccess(hang::run);
+        }));
+    }
+
+    private static void awaitDespiteInterrupts(Rig.Actor actor, CompletableFuture<String> end) {
+        while (!end.isDone()) {
+            try {
+                actor.await(end);
+            } catch (EnvoyException interrupted) {
+                Thread.interrupted();
+            }
+        }
+    }
+
+    private void assertRunsOutOfAttempts(BiConsumer<Flow, Runnable> operation) {
+        CompletableFuture<String> end = new CompletableFuture<>();
+        rig.start((flow, actor) -> {
+            flow.sleep("first", Duration.ofSeconds(5));
+            operation.accept(flow, () -> awaitDespiteInterrupts(actor, end));
+            return "done";
+        });
+        try {
+            host.advance(Duration.ofMinutes(10));
+        } finally {
+            end.complete("");
+        }
+
+        assertThat(rig.effects).hasSize(3);
+        assertThat(codeOf(rig::result)).isEqualTo("workflow_failed");
+        assertThat(rig.of(Run::info).error().orElseThrow()).contains("attempt 3", "ignored its interrupt");
+    }
+
+    @Test
+    void aRunThatIsCancelledWhilePausedIsUndoneOnceItsCodeIsFixed() {
+        rig.start((flow, actor) -> {
+            rig.undoable(flow, "a");
+            throw new IllegalStateException("bug");
+        });
+        host.advance(HOUR);
+        rig.of(Run::cancel);
+        host.advance(HOUR);
+        assertThat(rig.of(Run::info).status()).isEqualTo(RunStatus.PAUSED);
+
+        rig.code = (flow, actor) -> rig.undoable(flow, "a") + rig.step(flow, "b");
+        rig.of(Run::resume);
+
+        assertThat(codeOf(rig::result)).isEqualTo("workflow_cancelled");
+        assertThat(rig.effects).containsExactly("a", "undo a");
     }
 
     @Test

@@ -68,8 +68,17 @@ public interface WorkflowHost {
      */
     void afterSave(Runnable task);
 
-    /** Runs the actor's code inside the transaction, under the action timeout. If it gives up the turn or commits, it fails. */
-    <T> T runUnbroken(String name, Callable<T> code) throws Exception;
+    /**
+     * Runs the actor's code inside the transaction, under the action timeout. If it gives up the turn or commits, it fails. If it
+     * ignores its interrupt, the actor is crashed, and the next start finds {@code workId} as its {@link #stuckWork}.
+     */
+    <T> T runUnbroken(String name, String workId, Callable<T> code) throws Exception;
+
+    /** Returns the id of the work for which an earlier start was crashed, until that attempt has been counted. */
+    Optional<String> stuckWork();
+
+    /** Notes, as part of the transaction, that the stuck attempt has been counted. */
+    void forgetStuckWork();
 
     /** With no turn: runs a step's code inside the interceptors that the actor's type was given. */
     @Nullable

@@ -1,7 +1,5 @@
 package dev.rivetenvoy.actors.internal.gateway;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.rivetenvoy.actors.Invocation;
 import dev.rivetenvoy.actors.internal.contract.Contract;
 import dev.rivetenvoy.actors.internal.contract.Signature;
@@ -9,8 +7,7 @@ import dev.rivetenvoy.actors.internal.invoke.ActorInterfaces;
 import dev.rivetenvoy.actors.internal.invoke.Invoker;
 import dev.rivetenvoy.actors.internal.invoke.Origin;
 import dev.rivetenvoy.actors.internal.invoke.RefusedException;
-import dev.rivetenvoy.actors.internal.store.Cell;
-import dev.rivetenvoy.actors.internal.store.Layout;
+import dev.rivetenvoy.actors.internal.invoke.StuckWork;
 import dev.rivetenvoy.actors.internal.store.Output;
 import dev.rivetenvoy.actors.internal.turn.Turn;
 import dev.rivetenvoy.actors.internal.value.Binder;
@@ -112,9 +109,8 @@ public final class Actions {
 
     /** The caller repeats a call whose actor crashed, and one that caused the crash would cause another. */
     private void refuseIfItWasStuck(String name, String workId) {
-        Cell stuck = turn.data().get(Layout.STUCK_WORK);
-        if (stuck.isPresent() && stuck.holds(workId.getBytes(UTF_8))) {
-            turn.runStep(() -> turn.data().delete(Layout.STUCK_WORK));
+        if (StuckWork.id(turn).filter(workId::equals).isPresent()) {
+            turn.runStep(() -> StuckWork.forget(turn));
             throw new RefusedException(
                     408,
                     ErrorCodes.ACTOR_ACTION_TIMED_OUT,

@@ -4,6 +4,7 @@ import dev.rivetenvoy.actors.Context;
 import dev.rivetenvoy.actors.RetryPolicy;
 import dev.rivetenvoy.actors.internal.contract.StoredForm;
 import dev.rivetenvoy.actors.internal.invoke.Invoker;
+import dev.rivetenvoy.actors.internal.invoke.StuckWork;
 import dev.rivetenvoy.actors.internal.store.Layout;
 import dev.rivetenvoy.actors.internal.turn.PrefixedKeys;
 import dev.rivetenvoy.actors.internal.turn.Turn;
@@ -109,8 +110,18 @@ final class TypedWorkflowHost implements WorkflowHost {
     }
 
     @Override
-    public <T> T runUnbroken(String name, Callable<T> code) throws Exception {
-        return invoker.callUnbroken(name, code);
+    public <T> T runUnbroken(String name, String workId, Callable<T> code) throws Exception {
+        return invoker.callUnbroken(name, workId, code);
+    }
+
+    @Override
+    public Optional<String> stuckWork() {
+        return StuckWork.id(turn);
+    }
+
+    @Override
+    public void forgetStuckWork() {
+        StuckWork.forget(turn);
     }
 
     @Override

@@ -92,13 +92,13 @@ public final class Invoker {
     }
 
     /** Calls code under the timeout, and fails the caller's transaction if the code tries to commit a part of it. */
-    public <T> T callUnbroken(String name, Callable<T> code) throws Exception {
+    public <T> T callUnbroken(String name, String workId, Callable<T> code) throws Exception {
         turn.beforeEarlyCommit(() -> {
             throw new IllegalStateException(
                     "The changes of " + name + " are saved with its result, so it cannot commit or give up the turn");
         });
         try {
-            return timeouts.limit(name, null, null, code::call);
+            return timeouts.limit(name, null, workId, code::call);
         } finally {
             if (actor.holdsTurn()) {
                 turn.beforeEarlyCommit(null);

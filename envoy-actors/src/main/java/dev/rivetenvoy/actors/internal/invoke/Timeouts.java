@@ -1,12 +1,9 @@
 package dev.rivetenvoy.actors.internal.invoke;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.rivetenvoy.actors.CallingActor;
 import dev.rivetenvoy.actors.Connection;
 import dev.rivetenvoy.actors.Interceptor;
 import dev.rivetenvoy.actors.Invocation;
-import dev.rivetenvoy.actors.internal.store.Layout;
 import dev.rivetenvoy.actors.internal.turn.Turn;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.Work;
@@ -205,8 +202,7 @@ final class Timeouts implements Interceptor {
         if (call.workId == null) {
             actor.crash(stuck);
         } else {
-            turn.leaveNote(Layout.STUCK_WORK, call.workId.getBytes(UTF_8))
-                    .whenComplete((noted, failure) -> actor.crash(stuck));
+            StuckWork.note(turn, call.workId).whenComplete((noted, failure) -> actor.crash(stuck));
         }
     }
 }

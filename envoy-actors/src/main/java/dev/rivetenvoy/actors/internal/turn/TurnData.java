@@ -163,7 +163,8 @@ public final class TurnData {
     public void requireTurn() {
         if (!actor.holdsTurn()) {
             throw new IllegalStateException(
-                    "State, schedules and messages need the actor's turn; from a task or another thread, use context.inTurn");
+                    "State, schedules and messages need the actor's turn; from a task or another thread, use context.inTurn"
+                            + ", but in a workflow flow.inTurn or step.onSuccess");
         }
     }
 

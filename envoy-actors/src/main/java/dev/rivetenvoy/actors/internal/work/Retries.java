@@ -1,13 +1,10 @@
 package dev.rivetenvoy.actors.internal.work;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.rivetenvoy.actors.DeadLetter;
 import dev.rivetenvoy.actors.RetryPolicy;
 import dev.rivetenvoy.actors.UserError;
 import dev.rivetenvoy.actors.internal.invoke.Invoker;
-import dev.rivetenvoy.actors.internal.store.Cell;
-import dev.rivetenvoy.actors.internal.store.Layout;
+import dev.rivetenvoy.actors.internal.invoke.StuckWork;
 import dev.rivetenvoy.actors.internal.turn.Turn;
 import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.Task;
@@ -48,10 +45,9 @@ final class Retries {
 
     /** Makes the attempt. It throws only if the outcome could not be recorded, and the work is then still due. */
     void attempt(Attempt attempt, Task work) {
-        Cell stuck = turn.data().get(Layout.STUCK_WORK);
-        if (stuck.isPresent() && stuck.holds(attempt.workId().getBytes(UTF_8))) {
+        if (StuckWork.id(turn).filter(id -> id.equals(attempt.workId())).isPresent()) {
             failed(attempt, new TimeoutException("It timed out and ignored its interrupt, so the actor was restarted"));
-            turn.runStep(() -> turn.data().delete(Layout.STUCK_WORK));
+            turn.runStep(() -> StuckWork.forget(turn));
             return;
         }
         try {

@@ -5,13 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.rivetenvoy.client.EnvoyException;
 import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.Task;
-import dev.rivetenvoy.protocol.BareWriter;
 import dev.rivetenvoy.workflows.StepContext;
 import dev.rivetenvoy.workflows.internal.store.Entry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
@@ -58,10 +56,7 @@ final class Attempt implements StepContext {
 
     @Override
     public String idempotencyKey() {
-        BareWriter path =
-                new BareWriter().str(execution.actor.id()).i64(execution.salt).tag(entry.kind.ordinal());
-        entry.path().forEach(key -> path.str(key.name()).varint(key.occurrence()));
-        return UUID.nameUUIDFromBytes(path.toByteArray()).toString();
+        return execution.idOf(entry);
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.rivetenvoy.client.ActorContext;
 import dev.rivetenvoy.client.EnvoyException;
 import dev.rivetenvoy.client.Handle;
 import dev.rivetenvoy.client.Task;
+import dev.rivetenvoy.protocol.BareWriter;
 import dev.rivetenvoy.workflows.RunStatus;
 import dev.rivetenvoy.workflows.internal.store.Entry;
 import dev.rivetenvoy.workflows.internal.store.History;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -45,8 +47,8 @@ public final class Execution {
     final History history;
     final Observer observer;
     final String runId;
-    final long salt;
 
+    private final long salt;
     private final RunStore runs;
     private final String runKey;
     private final Settlement settlement;
@@ -68,6 +70,7 @@ public final class Execution {
     private @Nullable RuntimeException problem;
     private volatile boolean isHalting;
     private volatile boolean isOver;
+    private volatile @Nullable String stuckWork;
 
     public Execution(
             WorkflowHost host, RunStore runs, Definition<?, ?> definition, RunRecord run, Settlement settlement) {
@@ -80,6 +83,7 @@ public final class Execution {
         this.runKey = run.key();
         this.salt = run.salt;
         this.settlement = settlement;
+        this.stuckWork = host.stuckWork().orElse(null);
         ThreadBudget budget = ThreadBudget.of(host.runtime());
         this.threads = budget.newShare();
         this.maxStrands = Math.min(Limits.ACTIVE_BRANCHES + 1, budget.limit);
@@ -156,6 +160,24 @@ public final class Execution {
     /** Returns whether nothing new may begin, because the actor is stopping or the run is going to pause. */
     boolean isHalting() {
         return isHalting || actor.isStopping();
+    }
+
+    /** Returns what identifies the step among all, at each attempt and on any host. */
+    String idOf(Entry step) {
+        BareWriter path = new BareWriter().str(actor.id()).i64(salt).tag(step.kind.ordinal());
+        step.path().forEach(key -> path.str(key.name()).varint(key.occurrence()));
+        return UUID.nameUUIDFromBytes(path.toByteArray()).toString();
+    }
+
+    /** Returns whether the actor was crashed for an attempt at this step that has not been counted yet. */
+    boolean wasStuck(Entry step) {
+        return stuckWork != null && idOf(step).equals(stuckWork);
+    }
+
+    /** In the transaction that counts that attempt. */
+    void forgetStuckWork() {
+        host.forgetStuckWork();
+        stuckWork = null;
     }
 
     Mailbox signals(String name) {

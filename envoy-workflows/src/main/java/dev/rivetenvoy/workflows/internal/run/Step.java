@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,7 +49,7 @@ final class Step<T> {
     T inTurn(Callable<T> work) {
         return repeat(() -> record(() -> {
             int attempt = entry.failures + 1;
-            return host.runUnbroken(name(), () -> trace(attempt, () -> encode(work.call())));
+            return host.runUnbroken(name(), execution.idOf(entry), () -> trace(attempt, () -> encode(work.call())));
         }));
     }
 
@@ -59,7 +60,11 @@ final class Step<T> {
             }
             if (entry.isOpen()) {
                 execution.beginWork(scope.strand);
-                attempt.run();
+                if (execution.wasStuck(entry)) {
+                    failed(new TimeoutException("It timed out and ignored its interrupt, so the actor was restarted"));
+                } else {
+                    attempt.run();
+                }
             }
         }
         scope.pass(entry);
@@ -87,7 +92,7 @@ final class Step<T> {
         if (result != null) {
             record(() -> {
                 for (Task change : attempt.changes()) {
-                    host.runUnbroken(name(), () -> {
+                    host.runUnbroken(name(), execution.idOf(entry), () -> {
                         change.run();
                         return change;
                     });
@@ -150,6 +155,9 @@ final class Step<T> {
         execution.transact(() -> {
             Instant now = execution.actor.now();
             entry.countFailure(now, failure.toString());
+            if (execution.wasStuck(entry)) {
+                execution.forgetStuckWork();
+            }
             entry.end(staysOpen ? State.OPEN : State.FAILED, outcome, Times.deadline(now, wait.orElse(Duration.ZERO)));
             execution.history.put(entry);
             execution.save();
