@@ -24,7 +24,4 @@ public record Origin(
         return caller == null ? null : caller.callingActor().orElse(null);
     }
 
-    public static Origin action(Connection caller) {
-        return new Origin(Invocation.Kind.ACTION, caller, null);
-    }
 }

@@ -1,5 +1,8 @@
 package dev.rivetenvoy.actors.internal.store;
 
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.rivetenvoy.client.spi.TurnSql;
@@ -15,7 +18,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class SqlJournal {
     private static final String TABLE = "_envoy_saves";
-    private static final int ROW_BYTES = 128 << 10;
+
+    /** Engine 2 takes 128 KiB of parameters for a statement, which is less than the longest write. */
+    private static final int ROW_BYTES = 96 << 10;
+
+    /** A row's first byte says whether its last write ends in it, or may go on in the next row. */
+    private static final byte ENDS = 0;
+
+    private static final byte GOES_ON = 1;
+
     private static final int ROWS_PER_READ = 16;
 
     private final TurnSql sql;
@@ -33,6 +44,7 @@ final class SqlJournal {
             boolean more = !sql.executeOwn("SELECT 1 FROM sqlite_master WHERE name = ?", TABLE)
                     .rows()
                     .isEmpty();
+            ByteArrayOutputStream joined = new ByteArrayOutputStream();
             while (more) {
                 List<List<@Nullable Object>> rows = sql.executeOwn(
                                 "SELECT number, writes FROM " + TABLE + " WHERE number > ? ORDER BY number LIMIT ?",
@@ -40,14 +52,21 @@ final class SqlJournal {
                                 ROWS_PER_READ)
                         .rows();
                 WriteSet writes = new WriteSet(0);
+                long lastWholeRow = 0;
                 for (List<@Nullable Object> row : rows) {
                     lastRow = (Long) requireNonNull(row.get(0));
-                    for (BareReader in = new BareReader((byte[]) requireNonNull(row.get(1))); in.remaining() > 0; ) {
-                        writes.decodeNext(in);
+                    byte[] content = (byte[]) requireNonNull(row.get(1));
+                    joined.write(content, 1, content.length - 1);
+                    if (content[0] == ENDS) {
+                        for (BareReader in = new BareReader(joined.toByteArray()); in.remaining() > 0; ) {
+                            writes.decodeNext(in);
+                        }
+                        joined.reset();
+                        lastWholeRow = lastRow;
                     }
                 }
-                if (!rows.isEmpty()) {
-                    consumer.accept(writes, lastRow);
+                if (lastWholeRow > 0) {
+                    consumer.accept(writes, lastWholeRow);
                 }
                 more = rows.size() == ROWS_PER_READ;
             }
@@ -71,7 +90,7 @@ final class SqlJournal {
             sql.executeOwn("DELETE FROM " + TABLE + " WHERE number <= ?", lastAppliedRow);
         }
         BareWriter row = new BareWriter();
-        writes.forEach(each -> each.encode(row, () -> insertIfOver(ROW_BYTES, row)));
+        writes.forEach(each -> each.encode(row, () -> insertIfOver(ROW_BYTES / 2, row)));
         insertIfOver(0, row);
         sql.commit();
         lastDeletedRow = lastAppliedRow;
@@ -80,7 +99,14 @@ final class SqlJournal {
 
     private void insertIfOver(int bytes, BareWriter row) {
         if (row.size() > bytes) {
-            sql.executeOwn("INSERT INTO " + TABLE + " VALUES (?, ?)", ++lastRow, row.toByteArray());
+            for (int at = 0; at < row.size(); at += ROW_BYTES) {
+                int length = Math.min(ROW_BYTES, row.size() - at);
+                byte[] content = ByteBuffer.allocate(1 + length)
+                        .put(at + length == row.size() ? ENDS : GOES_ON)
+                        .put(row.array(), at, length)
+                        .array();
+                sql.executeOwn("INSERT INTO " + TABLE + " VALUES (?, ?)", ++lastRow, content);
+            }
             row.reset();
         }
     }
