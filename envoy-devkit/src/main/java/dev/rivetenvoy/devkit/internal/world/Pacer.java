@@ -98,7 +98,9 @@ public final class Pacer implements World.ClockRule, Runnable {
         stepsSeen = world.steps;
         ticksInStep = sameStep ? ticksInStep + 1 : 0;
         Thread.State state = tester.getState();
-        ticksTesterBlocked = state == Thread.State.RUNNABLE || isParked(tester) ? 0 : ticksTesterBlocked + 1;
+        // On a busy machine a thread can wait for a monitor for several ticks, without meaning to wait for time.
+        boolean isActive = state == Thread.State.RUNNABLE || state == Thread.State.BLOCKED;
+        ticksTesterBlocked = isActive || isParked(tester) ? 0 : ticksTesterBlocked + 1;
         for (Strand task : world.loose) {
             task.ticksLoose++;
             task.ticksBlocked = task.isComputing() ? 0 : task.ticksBlocked + 1;
