@@ -1,15 +1,15 @@
 package dev.rivetenvoy.harness.typed;
 
-import dev.rivetenvoy.actors.client.ActorHandle;
-import dev.rivetenvoy.devkit.LocalEngine;
-import dev.rivetenvoy.devkit.junit.RivetTest;
-import dev.rivetenvoy.actors.State;
-import org.junit.jupiter.api.Test;
-import dev.rivetenvoy.devkit.junit.TestHost;
-import dev.rivetenvoy.actors.TypedActor;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rivetenvoy.actors.State;
+import dev.rivetenvoy.actors.TypedActor;
+import dev.rivetenvoy.actors.client.ActorHandle;
 import dev.rivetenvoy.client.ActorType.SqlMode;
+import dev.rivetenvoy.devkit.LocalEngine;
+import dev.rivetenvoy.devkit.junit.RivetTest;
+import dev.rivetenvoy.devkit.junit.TestHost;
+import org.junit.jupiter.api.Test;
 
 /** Engine 2's remote SQL takes fewer bytes in a statement than one KV write can have. */
 @RivetTest(engine = LocalEngine.VERSION_2)

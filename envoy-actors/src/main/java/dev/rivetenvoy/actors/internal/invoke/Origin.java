@@ -23,5 +23,4 @@ public record Origin(
     static @Nullable CallingActor actorOf(@Nullable Connection caller) {
         return caller == null ? null : caller.callingActor().orElse(null);
     }
-
 }

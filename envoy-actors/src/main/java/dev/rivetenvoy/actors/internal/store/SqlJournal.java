@@ -1,13 +1,12 @@
 package dev.rivetenvoy.actors.internal.store;
 
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.rivetenvoy.client.spi.TurnSql;
 import dev.rivetenvoy.protocol.BareReader;
 import dev.rivetenvoy.protocol.BareWriter;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
