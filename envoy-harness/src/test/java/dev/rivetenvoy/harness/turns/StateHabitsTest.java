@@ -90,7 +90,7 @@ class StateHabitsTest {
                 n -> n.list.removeIf(old -> n.after(() -> n.list.set(0, 100L), old) == 0),
                 n -> {
                     n.list.add(0L);
-                    n.list.sort((a, b) -> (int) n.after(() -> n.list.set(0, 100L), 0));
+                    n.list.sort((a, b) -> (int) n.after(() -> n.list.set(0, 100L), a.compareTo(b)));
                 },
                 n -> n.map.values().removeIf(old -> n.after(() -> n.setAll(100), old) == 0),
                 n -> n.map.keySet().removeIf(key -> n.after(() -> n.setAll(100), 0) == 0));
