@@ -30,7 +30,7 @@ public interface WorkflowReplay {
     /**
      * Replays what {@link Run#exportHistory} gave.
      *
-     * @throws UserError {@code workflow_paused}, with the reason, if a run with this history would pause
+     * @throws dev.rivetenvoy.actors.UserError {@code workflow_paused}, with the reason, if a run with this history would pause
      */
     void check(String history);
 }
