@@ -150,11 +150,11 @@ class RawActorsTest {
         assertThat(List.of(first.next(), first.next(), first.next())).containsExactly("one", "é", "4000 asked");
         assertThat(closes.poll(1, TimeUnit.MINUTES)).isEqualTo("4000 asked");
 
-        host.webSocket(id, "/", new Heard())
-                .sendText("last", true)
-                .join()
-                .sendClose(4001, "done")
-                .join();
+        // The engine can report a close that comes while the socket is still opening as its own, with 1001.
+        Heard second = new Heard();
+        socket = host.webSocket(id, "/", second).sendText("last", true).join();
+        assertThat(second.next()).isEqualTo("last");
+        socket.sendClose(4001, "done").join();
         assertThat(closes.poll(1, TimeUnit.MINUTES)).isEqualTo("4001 done");
     }
 
