@@ -71,6 +71,9 @@ class LocalSqlTest {
         try (Hosted host = host(engine, SqlMode.AUTO)) {
             host.sql().execute(FILL, 3000);
             assertThat(calls("finalize")).isOne();
+            // A plain actor's first wake also looks, once, for data of the official SDK.
+            host.sleep();
+            assertThat(count(host)).isEqualTo(3000);
             host.sleep();
             await().until(() -> host.envoy.diagnostics().threads()
                             + host.envoy.diagnostics().queuedMailboxes()
