@@ -4,7 +4,7 @@
 import { readFileSync } from "node:fs";
 
 const CPU = "host cpu us/op";
-const GOAL = 0.5;
+const GOAL = 0.3;
 const COLOURS = ["#1f6feb", "#e8890c", "#2da44e"];
 const [LEFT, TOP, LONGEST_BAR, BAR] = [130, 62, 580, 10];
 
